@@ -1,0 +1,64 @@
+"""Decision trees kept as flat tables of root-to-leaf paths."""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from . import matlab, testing
+    from .compare.difference import Difference, Region, diff
+    from .data.columns import Column
+    from .data.dataset import Dataset
+    from .errors import InputError
+    from .estimator import PathTreeClassifier
+    from .files.datasets import read_data
+    from .files.models import load, save
+    from .learn.evaluation import Evaluation, cross_validate, evaluate
+    from .learn.fit import fit
+    from .render.explanation import Explanation, explain
+    from .render.export import export
+    from .render.plots import plot_regions, plot_thresholds, plot_tree
+    from .table.nested import Fork, Leaf
+    from .table.paths import Condition, Match, Path
+    from .table.scikit import from_sklearn
+    from .table.table import PathTable
+
+# Names load on first use: a command starts quickly, and scikit-learn is imported only for the estimator.
+_NAMES_BY_MODULE = {
+    "compare.difference": ["Difference", "Region", "diff"],
+    "data.columns": ["Column"],
+    "data.dataset": ["Dataset"],
+    "errors": ["InputError"],
+    "estimator": ["PathTreeClassifier"],
+    "files.datasets": ["read_data"],
+    "files.models": ["load", "save"],
+    "learn.evaluation": ["Evaluation", "cross_validate", "evaluate"],
+    "learn.fit": ["fit"],
+    "render.explanation": ["Explanation", "explain"],
+    "render.export": ["export"],
+    "render.plots": ["plot_regions", "plot_thresholds", "plot_tree"],
+    "table.nested": ["Fork", "Leaf"],
+    "table.paths": ["Condition", "Match", "Path"],
+    "table.scikit": ["from_sklearn"],
+    "table.table": ["PathTable"],
+}
+_MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
+
+# The estimator is left out, so that `import *` works without scikit-learn.
+__all__ = [name for name in _MODULE_OF if name != "PathTreeClassifier"]
+
+
+def __getattr__(name: str) -> Any:
+    if name in ("matlab", "testing"):
+        return importlib.import_module(f".{name}", __name__)
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    globals()[name] = getattr(importlib.import_module(f".{_MODULE_OF[name]}", __name__), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "matlab", "testing"]

@@ -1,0 +1,1 @@
+"""Columns, their kinds and categories: any user input becomes one encoded `Dataset`."""

@@ -1,0 +1,182 @@
+"""One column of user input, before it meets a learner or a table."""
+
+from __future__ import annotations
+
+import numbers
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timezone
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from .columns import EPOCH, Array, Column, Kind, meaning, plain_number
+
+
+class CellTypeError(InputError, TypeError):
+    """A cell holds a container. scikit-learn expects a TypeError for this."""
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Numbers or dates (NaN if missing), or codes into `distinct` (-1 if missing)."""
+
+    kind: Kind
+    values: Array
+    distinct: Sequence[Any] = ()
+    declared: bool = False
+
+    def first_row_of(self, code: int) -> int:
+        return int(np.argmax(self.values == code))
+
+
+def recode(codes: Array, replacements: Any, missing: float, dtype: Any) -> Array:
+    """`replacements[codes]`, with `missing` for the code -1."""
+    return np.array([*replacements, missing], dtype=dtype).take(codes)
+
+
+def factorize(values: Sequence[Any]) -> tuple[Array, list[Any]]:
+    """Codes, and the distinct values in order of first appearance."""
+    positions = {value: code for code, value in enumerate(dict.fromkeys(values))}
+    return np.fromiter(map(positions.__getitem__, values), np.int32, len(values)), list(positions)
+
+
+def cells_of_array(array: Array, name: str) -> Cells:
+    kind = array.dtype.kind
+    if np.ma.isMaskedArray(array):
+        return cells_of_values(array.tolist(), name)
+    if kind in "iuf":
+        return Cells("numeric", array)
+    if kind == "b":
+        return Cells("categorical", array.astype(np.int32), (False, True))
+    if kind == "M":
+        return Cells("date", (array.astype("datetime64[us]") - np.datetime64(EPOCH)) / np.timedelta64(1, "s"))
+    if kind == "m":
+        return Cells("numeric", array / np.timedelta64(1, "s"))
+    if kind == "c":
+        raise InputError(f"Complex data not supported, as in column {name!r}.")
+    return cells_of_values((array.astype(str) if kind == "S" else array).tolist(), name)
+
+
+def cells_of_values(values: Sequence[Any], name: str) -> Cells:
+    types = set(map(type, values))
+    if all(_is_number_type(kind) for kind in types):
+        array = np.array(values)
+        if array.dtype.kind in "iuf":
+            return Cells("numeric", array)
+    if types <= {float, int, type(None)} and float in types:
+        return Cells("numeric", np.array(values, dtype=float))
+    try:
+        codes, distinct = factorize(values)
+    except TypeError:
+        raise CellTypeError(
+            f"Column {name!r} holds a container; each argument must be a string, a number, a date or missing."
+        ) from None
+    return cells_of_codes(codes, distinct)
+
+
+def cells_of_codes(codes: Array, distinct: Sequence[Any]) -> Cells:
+    """Work out the kind from the distinct values alone, so the cost does not follow the rows."""
+    distinct = [None if is_missing(value) else _plain(value) for value in distinct]
+    types = set(map(type, distinct)) - {type(None)}
+    if all(_is_number_type(kind) for kind in types):
+        if not any(isinstance(value, int) and abs(value) > 2**53 for value in distinct):
+            return Cells("numeric", recode(codes, distinct, np.nan, float))
+    elif all(issubclass(kind, date) for kind in types):
+        return Cells("date", recode(codes, [day and seconds_of(day) for day in distinct], np.nan, float))
+    if None in distinct:
+        known = np.array([value is not None for value in distinct])
+        codes = recode(codes, np.where(known, np.cumsum(known) - 1, -1), -1, np.int32)
+    return Cells("categorical", codes, [value for value in distinct if value is not None])
+
+
+def is_missing(value: Any) -> bool:
+    # pandas' NA has no truth value, so it is known by name.
+    return value is None or type(value).__name__ == "NAType" or bool(value != value)
+
+
+def seconds_of(day: date) -> float:
+    if not isinstance(day, datetime):
+        day = datetime(day.year, day.month, day.day)
+    elif day.tzinfo is not None:
+        day = day.astimezone(timezone.utc).replace(tzinfo=None)
+    return (day - EPOCH).total_seconds()
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.datetime64):
+        value = value.astype("datetime64[us]")
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _is_number_type(kind: type) -> bool:
+    return (issubclass(kind, numbers.Real) or kind.__name__ == "Decimal") and kind is not bool
+
+
+def as_categories(cells: Cells, whole_as_int: bool = True) -> Cells:
+    """The same column with each distinct number or date as a category."""
+    if cells.kind == "categorical":
+        return cells
+    found = np.unique(cells.values)
+    found = found[found == found]
+    codes = np.searchsorted(found, cells.values).astype(np.int32)
+    codes[codes == len(found)] = -1
+    distinct = found.tolist()
+    if cells.kind == "date":
+        distinct = [Column("", "date").text(seconds) for seconds in distinct]
+    elif whole_as_int and found.dtype.kind == "f":
+        distinct = [plain_number(number) for number in distinct]
+    return Cells("categorical", codes, distinct)
+
+
+def training_column(name: str, cells: Cells) -> tuple[Column, Array]:
+    """The column as a learner sees it: declared categories keep their order, others are sorted."""
+    if cells.kind != "categorical":
+        return Column(name, cells.kind), cells.values
+    if cells.declared:
+        return Column(name, "categorical", tuple(cells.distinct), declared=True), cells.values
+    present = np.flatnonzero(np.bincount(cells.values + 1, minlength=1)[1:]).tolist()
+    order = _sorted_by(present, cells.distinct.__getitem__)
+    new_codes = np.full(len(cells.distinct) + 1, -1, np.int32)
+    new_codes[order] = np.arange(len(order))
+    return Column(name, "categorical", tuple(cells.distinct[code] for code in order)), new_codes.take(cells.values)
+
+
+def _sorted_by(codes: list[int], value_of: Callable[[int], Any]) -> list[int]:
+    try:
+        return sorted(codes, key=value_of)
+    except TypeError:
+        return sorted(codes, key=lambda code: (type(value_of(code)).__name__, str(value_of(code))))
+
+
+def cells_of_column(column: Column, values: Array) -> Cells:
+    """The inverse of `training_column`."""
+    return Cells(column.kind, values, column.categories, column.declared)
+
+
+def values_for(column: Column, cells: Cells) -> Array:
+    """The cells as a table that knows `column` reads them: numbers or category codes, NaN if missing."""
+    if column.is_categorical:
+        cells = as_categories(cells)
+        return recode(cells.values, map(column.code_of, cells.distinct), np.nan, float)
+    if cells.kind == "categorical":
+        ordered = [_ordered_value(column, cells, code) for code in range(len(cells.distinct))]
+        return recode(cells.values, ordered, np.nan, float)
+    if cells.kind != column.kind and not np.isnan(cells.values).all():
+        raise InputError(f"Column {column.name!r} was {column.kind} in training, but is {cells.kind} here.")
+    return cells.values
+
+
+def _ordered_value(column: Column, cells: Cells, code: int) -> float:
+    value = cells.distinct[code]
+    try:
+        if column.kind == "date":
+            return seconds_of(value if isinstance(value, date) else datetime.fromisoformat(value))
+        return float(meaning(value))
+    except (TypeError, ValueError, OverflowError):
+        if code not in cells.values:
+            return np.nan
+        raise InputError(
+            f"Column {column.name!r} is {column.kind}, but row {cells.first_row_of(code)} (from 0) holds {value!r}."
+        ) from None

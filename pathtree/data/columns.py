@@ -1,0 +1,120 @@
+"""What a column is, and how its values are written."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import InputError, listing
+
+Array = NDArray[Any]
+Kind = Literal["numeric", "categorical", "date"]
+
+EPOCH = datetime(1970, 1, 1)
+TRUTH_WORDS = {"true": True, "false": False}
+NUMBER = re.compile(r"[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|inf|infinity)", re.IGNORECASE | re.ASCII)
+
+
+@dataclass(frozen=True)
+class Column:
+    """A named column. Dates are ordered like numbers, and held as seconds since 1970.
+
+    `declared` means that the source listed the categories (ARFF, a categorical dtype), so they count
+    even where no row holds them.
+    """
+
+    name: str
+    kind: Kind = "numeric"
+    categories: tuple[Any, ...] = ()
+    declared: bool = field(default=False, compare=False)
+
+    @property
+    def is_categorical(self) -> bool:
+        return self.kind == "categorical"
+
+    @cached_property
+    def codes(self) -> dict[Any, int]:
+        return {value: code for code, value in enumerate(self.categories)}
+
+    @cached_property
+    def _codes_by_meaning(self) -> dict[Any, int]:
+        return {meaning(value): code for code, value in enumerate(self.categories) if isinstance(value, str)}
+
+    def code_of(self, value: Any) -> int:
+        """The category's position, or `len(categories)` if it is unseen.
+
+        Text meets the number or truth value that it spells, since files do not say which was meant.
+        """
+        code = self.codes.get(value)
+        if code is not None:
+            return code
+        if isinstance(value, str):
+            return self.codes.get(meaning(value), len(self.categories))
+        return self._codes_by_meaning.get(value, len(self.categories))
+
+    def text(self, value: Any) -> str:
+        """A category or threshold of this column, as it is printed."""
+        return date_text(value) if self.kind == "date" else value_text(value)
+
+
+def meaning(value: Any) -> Any:
+    """The number or truth value that a text spells; anything else as it is."""
+    if not isinstance(value, str):
+        return value
+    if NUMBER.fullmatch(value):
+        return int(value) if value.lstrip("+-").isdecimal() and len(value) < 100 else float(value)
+    return TRUTH_WORDS.get(value.lower(), value)
+
+
+def plain_number(number: float) -> int | float:
+    """An int where that loses nothing, so that 30.0 prints as 30."""
+    number = float(number)
+    return int(number) if number.is_integer() and abs(number) <= 2**53 else number
+
+
+def value_text(value: Any) -> str:
+    """The shortest text that reads back as the same value, so a printed threshold never moves a row."""
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    return str(plain_number(value) if isinstance(value, float) else value)
+
+
+def date_of(seconds: float) -> datetime:
+    try:
+        return EPOCH + timedelta(seconds=seconds)
+    except OverflowError:
+        raise InputError(f"{seconds} seconds from 1970 is not a date between the years 1 and 9999.") from None
+
+
+def date_text(seconds: float) -> str:
+    return date_of(seconds).isoformat(" ").removesuffix(" 00:00:00")
+
+
+def default_names(count: int, first: int = 0) -> list[str]:
+    return [f"x{position}" for position in range(first, first + count)]
+
+
+def column_position(wanted: str | int, names: Sequence[str]) -> int:
+    """Find a column given by name, or by position from 0."""
+    if isinstance(wanted, int | np.integer) and not isinstance(wanted, bool):
+        if not 0 <= wanted < len(names):
+            raise InputError(f"No column {wanted}: positions run from 0 to {len(names) - 1}.")
+        return int(wanted)
+    if wanted not in names:
+        raise InputError(f"No column named {wanted!r}. Choose from: {listing(names)}.")
+    return names.index(wanted)
+
+
+def refuse_repeated_names(names: Sequence[str]) -> None:
+    seen: set[str] = set()
+    for name in names:
+        if name in seen:
+            raise InputError(f"Two columns are named {name!r}. Rename one.")
+        seen.add(name)

@@ -1,0 +1,1 @@
+"""`PathTable`, the one model: its paths, its index for matching, and its nested form."""

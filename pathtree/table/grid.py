@@ -1,0 +1,64 @@
+"""Rows of text under a header, as aligned text or as HTML."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# One very long cell should not pad every other row.
+_WIDEST_PADDING = 100
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that users' text cannot break a line or steer a terminal."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def html_text(text: str) -> str:
+    import html
+
+    return html.escape(printable(text))
+
+
+def display_width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(0 if unicodedata.combining(char) else 1 + (unicodedata.east_asian_width(char) in "WF") for char in text)
+
+
+def amount(weight: float) -> str:
+    """A number of rows, which is fractional where values were missing."""
+    return f"{weight:.3f}".rstrip("0").rstrip(".")
+
+
+@dataclass(frozen=True)
+class Grid:
+    """`align` has an "l" or an "r" for each column."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    align: str
+
+    def text(self) -> str:
+        lines = [[printable(cell) for cell in row] for row in [self.header, *self.rows]]
+        widths = [min(_WIDEST_PADDING, max(map(display_width, cells))) for cells in zip(*lines)]
+
+        def padded(cell: str, width: int, side: str) -> str:
+            padding = " " * (width - display_width(cell))
+            return padding + cell if side == "r" else cell + padding
+
+        return "\n".join("  ".join(map(padded, line, widths, self.align)).rstrip() for line in lines)
+
+    def html(self) -> str:
+        styles = [f' style="text-align:{"right" if side == "r" else "left"}"' for side in self.align]
+
+        def row(tag: str, cells: Sequence[str]) -> str:
+            return f"<tr>{''.join(f'<{tag}{style}>{html_text(cell)}</{tag}>' for cell, style in zip(cells, styles))}</tr>"
+
+        body = "\n".join(row("td", cells) for cells in self.rows)
+        # The classes stop Jupyter from reading dollar signs as mathematics.
+        opening = '<table class="tex2jax_ignore mathjax_ignore">'
+        return f"{opening}<thead>{row('th', self.header)}</thead><tbody>\n{body}\n</tbody></table>"

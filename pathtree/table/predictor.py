@@ -1,0 +1,126 @@
+"""Send a user's rows through a table's index, a block at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from ..data.cells import values_for
+from ..data.columns import Array, Column
+from ..data.frames import Frame
+from ..threads import run_all
+from .index import Block, Index
+from .tree import LEAF, NO_ANSWER, Tree, pick, shares
+
+# Long enough for threads to run free of the interpreter lock, short enough to stay in the cache.
+_BLOCK_ROWS = 32_768
+_BLOCK_CELLS = 1 << 21
+_FEW_ROWS = 16
+
+
+class Predictor:
+    """Holds no state between calls, so several threads can share one.
+
+    With `fallback`, unseen values get the answer of the node where they stop and missing values are shared
+    among the branches. Without it, both get no answer.
+    """
+
+    def __init__(self, tree: Tree, columns: Sequence[Column], fallback: bool) -> None:
+        self._columns, self._fallback = columns, fallback
+        self._index = Index(tree, np.array([column.is_categorical for column in columns], bool))
+        self.tested = np.flatnonzero(np.bincount(tree.column[tree.column != LEAF])).tolist()
+        self._only_numbers = all(columns[index].kind == "numeric" for index in self.tested)
+        self._slots = np.searchsorted(self.tested, self._index.column)
+        self.node_label = tree.label
+        self.node_proba = shares(tree.weights) if fallback else np.zeros(tree.weights.shape)
+        unweighted = np.flatnonzero(~self.node_proba.any(axis=1) & (tree.label != NO_ANSWER))
+        self.node_proba[unweighted, tree.label[unweighted]] = 1
+        if fallback:
+            unweighted = np.flatnonzero(~self.node_proba.any(axis=1))
+            if len(unweighted):
+                self.node_proba[unweighted] = shares(tree.summed_from_leaves(self.node_proba))[unweighted]
+            self.node_label = np.where(tree.column == LEAF, tree.label, pick(self.node_proba))
+
+    def labels(self, frame: Frame, positions: Sequence[int]) -> Array:
+        return self._answers(frame, positions, self.node_label, pick)
+
+    def probabilities(self, frame: Frame, positions: Sequence[int]) -> Array:
+        return self._answers(frame, positions, self.node_proba, lambda blended: blended)
+
+    def resting_places(self, frame: Frame, positions: Sequence[int]) -> tuple[Array, Array, Array]:
+        """Rows, nodes and shares, sorted by row."""
+        block_of, starts = self._blocks(frame, positions)
+        pieces = [(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0))]
+        for start in starts:
+            for rows, nodes, weights in self._index.spread(block_of(start), self._fallback):
+                pieces.append((rows + start, nodes, weights))
+        rows, nodes, weights = map(np.concatenate, zip(*pieces))
+        order = np.lexsort((nodes, -weights, rows))
+        return rows[order], nodes[order], weights[order]
+
+    def _answers(
+        self, frame: Frame, positions: Sequence[int], by_node: Array, from_blend: Callable[[Array], Array]
+    ) -> Array:
+        if frame.rows <= _FEW_ROWS:
+            nodes = [self._index.descend_one(row) for row in self._few_rows(frame, positions)]
+            if None not in nodes:
+                return by_node.take(np.array(nodes, np.intp), axis=0)
+        answers = np.empty((frame.rows, *by_node.shape[1:]), by_node.dtype)
+        block_of, starts = self._blocks(frame, positions)
+
+        def answer(start: int) -> None:
+            block = block_of(start)
+            part = answers[start : start + len(block.starts)]
+            if not np.isnan(block.flat.min(initial=0)):
+                by_node.take(self._index.descend(block), axis=0, out=part, mode="wrap")
+                return
+            blended = np.zeros((len(part), self.node_proba.shape[1]))
+            divided = np.zeros(len(part), bool)
+            for rows, nodes, weights in self._index.spread(block, self._fallback):
+                part[rows] = by_node.take(nodes, axis=0)
+                pieces = np.flatnonzero(weights < 1)
+                rows, nodes, weights = rows.take(pieces), nodes.take(pieces), weights.take(pieces)
+                divided[rows] = True
+                for code, proba in enumerate(self.node_proba.T):
+                    blended[:, code] += np.bincount(rows, weights * proba[nodes], len(part))
+            part[divided] = from_blend(blended[divided])
+
+        run_all(answer, starts, frame.rows * 4)
+        return answers
+
+    def _tested_values(self, frame: Frame, positions: Sequence[int]) -> list[Array]:
+        return [values_for(self._columns[index], frame.cells(positions[index])) for index in self.tested]
+
+    def _few_rows(self, frame: Frame, positions: Sequence[int]) -> Iterator[list[float]]:
+        if frame.matrix is not None and self._only_numbers:
+            yield from frame.matrix.astype(float, copy=False).tolist()
+            return
+        values = [column.astype(float).tolist() for column in self._tested_values(frame, positions)]
+        for row in range(frame.rows):
+            cells = [0.0] * len(self._columns)
+            for index, column in zip(self.tested, values):
+                cells[index] = column[row]
+            yield cells
+
+    def _blocks(self, frame: Frame, positions: Sequence[int]) -> tuple[Callable[[int], Block], range]:
+        """A function that makes the block that starts at a row, and those starting rows."""
+        size = max(1, min(frame.rows, _BLOCK_ROWS, _BLOCK_CELLS // max(len(self.tested), self.node_proba.shape[1], 1)))
+        starts, matrix = range(0, frame.rows, size), frame.matrix
+        if matrix is not None and self._only_numbers and matrix.flags.c_contiguous and matrix.dtype.kind == "f":
+
+            def view(start: int) -> Block:
+                rows = matrix[start : start + size]
+                return Block(rows.ravel(), np.arange(len(rows)) * frame.width, self._index.column)
+
+            return view, starts
+        values, offsets = self._tested_values(frame, positions), self._slots * size
+
+        def copy(start: int) -> Block:
+            rows = min(size, frame.rows - start)
+            buffer = np.zeros((len(values), size))
+            for slot, column in enumerate(values):
+                buffer[slot, :rows] = column[start : start + size]
+            return Block(buffer.ravel(), np.arange(rows), offsets)
+
+        return copy, starts
