@@ -27,9 +27,6 @@ class Coding:
     class_numbers: tuple[float, ...]
     named: bool
 
-    def number_of(self, index: int) -> dict[Any, float]:
-        return dict(zip(self.columns[index].categories, self.numbers[index]))
-
     def restore(self, table: PathTable) -> PathTable:
         """The table that was grown on the numbers, in terms of the names and values that they stand for."""
         if len(table.columns) > len(self.columns):
@@ -84,24 +81,30 @@ def numbers_for(values: Sequence[Any], first: int) -> tuple[float, ...]:
     return tuple(float(first + rank[value]) for value in values)
 
 
-def coding_of(columns: Sequence[Column], target: Column, named: bool) -> Coding:
-    numbers = tuple(numbers_for(column.categories, 1) for column in columns)
-    return Coding(tuple(columns), numbers, target, numbers_for(target.categories, 0), named)
+def coding_of(table: PathTable) -> Coding:
+    numbers = tuple(numbers_for(column.categories, 1) for column in table.columns)
+    return Coding(table.columns, numbers, table.target_column, numbers_for(table.classes, 0), table.named)
 
 
 @dataclass(frozen=True, eq=False)
-class CodedData:
-    """A Dataset as the programs' arguments. `dataset` is the same data, its kinds and orders matching the numbers."""
+class Arguments:
+    """What either program is called with."""
 
     ds: Array
     labels: Array
     numerical_cols: tuple[int, ...]
-    coding: Coding
-    dataset: Dataset
 
     @property
     def X_type(self) -> list[int]:
         return [NUMERICAL if j in self.numerical_cols else CATEGORICAL for j in range(1, self.ds.shape[1] + 1)]
+
+
+@dataclass(frozen=True, eq=False)
+class CodedData(Arguments):
+    """`dataset` is the same data, with kinds and orders that match the numbers."""
+
+    coding: Coding
+    dataset: Dataset
 
 
 def code_dataset(data: Dataset, numerical_cols: Any = None) -> CodedData:
@@ -136,10 +139,9 @@ def _code_column(
     found, codes = np.unique(values, return_inverse=True)
     if column.is_categorical:
         categories = [column.categories[code] for code in found]
-        numbers = np.array(numbers_for(categories, first))
     else:
         categories = [column.text(value) if column.kind == "date" else plain_number(value) for value in found.tolist()]
-        numbers = found.astype(float)
+    numbers = np.array(numbers_for(categories, first))
     if numerical:
         if any(_own_number(value) is None for value in categories):
             raise InputError(f"Column {column.name!r} holds text, so it cannot be numerical.")

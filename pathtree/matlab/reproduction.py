@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +11,7 @@ import numpy as np
 from ..data.dataset import Dataset, as_dataset
 from ..errors import InputError
 from ..table.table import PathTable
-from .coding import CodedData, code_dataset
+from .coding import Arguments, CodedData, code_dataset
 from .nested_program import run_tree_fit
 from .path_program import run_construct_tree
 from .run import CourseworkError, Visit
@@ -46,11 +46,7 @@ class Reproduction:
     def table(self) -> PathTable:
         """The result under the data's own names, each path counting the training rows that match it."""
         table = self.data.coding.restore(table_of(self.result, self.data.ds.shape[1]))
-        tree = table.tree
-        rows, nodes, _ = table.resting_places(self.data.dataset)
-        weights = np.zeros(tree.weights.shape)
-        np.add.at(weights, (nodes, self.data.dataset.labels[rows]), tree.label[nodes] >= 0)
-        return replace(table, tree=replace(tree, weights=tree.summed_from_leaves(weights)))
+        return table.counting(self.data.dataset, self.data.dataset.labels)
 
 
 def reproduce(data: Dataset, program: str = "construct_tree", numerical_cols: Any = None) -> Reproduction:
@@ -63,7 +59,7 @@ def reproduce(data: Dataset, program: str = "construct_tree", numerical_cols: An
 
 
 def outcome_of(
-    program: str, data: CodedData, visits: list[Visit] | None = None
+    program: str, data: Arguments, visits: list[Visit] | None = None
 ) -> PathsResult | NestedResult | CourseworkError:
     try:
         if program == "tree_fit":

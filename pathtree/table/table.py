@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -104,6 +104,10 @@ class PathTable:
     def depth(self) -> int:
         return len(self.tree.levels) - 1
 
+    @cached_property
+    def target_column(self) -> Column:
+        return Column(self.target, "categorical", self.classes)
+
     @property
     def open_ended(self) -> bool:
         """A coursework result does not record how many columns its data had, so more may follow."""
@@ -136,6 +140,13 @@ class PathTable:
                 found = Match(found.path, found.conditions, found.label, weight, found.stopped_at)
             matches[row].append(found)
         return [tuple(found) for found in matches]
+
+    def counting(self, X: Any, labels: Array) -> PathTable:
+        """The same table, each path weighted by the rows that match it. `labels` are positions in `classes`."""
+        rows, nodes, shares = self.resting_places(X)
+        weights = np.zeros(self.tree.weights.shape)
+        np.add.at(weights, (nodes, labels[rows]), shares * (self.tree.label[nodes] != NO_ANSWER))
+        return replace(self, tree=replace(self.tree, weights=self.tree.summed_from_leaves(weights)))
 
     def match_at(self, node: int) -> Match:
         """The match of a whole row that rests at a node of `tree`."""

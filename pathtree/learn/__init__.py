@@ -1,0 +1,1 @@
+"""One level-wise grower for id3 and c45: scoring, growing, pruning and the trace."""

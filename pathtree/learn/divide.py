@@ -1,0 +1,94 @@
+"""Send the entries of a batch down the tests that their nodes chose."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..data.columns import Array
+from ..errors import InputError
+from ..table.tree import EPSILON, ranges
+from .batch import Batch
+from .problem import Problem
+
+MOST_PIECES = 100_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Division:
+    """Children, by `parent` (counted within the batch) and `branch`, and the entries that `child` assigns to them.
+
+    A node that is not divided has itself as its only child. `above` is, by node, the lowest code past its cut.
+    """
+
+    parent: Array
+    branch: Array
+    child: Array
+    rows: Array
+    weights: Array | None
+    above: Array
+
+
+def divide(problem: Problem, batch: Batch, column: Array, cut: Array) -> Division:
+    """`column` is each node's test, or negative for none; `cut` the highest code that goes left."""
+    sizes, nodes = batch.sizes, len(batch.nodes)
+    divides = column >= 0
+    is_categorical = problem.is_categorical[column] & divides
+    codes = problem.codes(np.repeat(problem.slot[column], sizes), batch.rows).astype(np.intp)
+    # Codes at or below the cut turn negative, which as unsigned numbers are too large to be the minimum.
+    past_cut = codes - np.repeat(np.where(divides, cut, problem.sizes[column]) + 1, sizes)
+    above = cut + 1 + np.minimum.reduceat(past_cut.view(np.uintp), batch.starts).view(np.intp)
+    branch = past_cut >= 0
+    widths = np.where(is_categorical, problem.sizes[column], 1 + divides)
+    if is_categorical.any():
+        branch = branch + (codes - branch) * np.repeat(is_categorical, sizes)
+    offsets = np.cumsum(widths) - widths
+    places, rows, weights = np.repeat(offsets, sizes) + branch, batch.rows, batch.weights
+    holes = np.zeros(0, np.intp)
+    if (problem.has_holes[column] & divides).any():
+        is_hole = codes == np.repeat(np.where(divides, problem.sizes[column], -1), sizes)
+        holes, known = np.flatnonzero(is_hole), np.flatnonzero(~is_hole)
+    if len(holes):
+        all_weights = np.ones(len(rows)) if weights is None else weights
+        places, rows, weights = places.take(known), rows.take(known), all_weights.take(known)
+    taken, child = _renumber(places, int(widths.sum()))
+    parent = np.searchsorted(offsets, taken, "right") - 1
+    if len(holes):
+        piece_of, piece_child, share = share_out(batch.owner.take(holes), parent, np.bincount(child, weights), nodes)
+        pieces = holes.take(piece_of)
+        child, rows = np.concatenate((child, piece_child)), np.concatenate((rows, batch.rows.take(pieces)))
+        weights = np.concatenate((all_weights.take(known), all_weights.take(pieces) * share))
+    return Division(parent, taken - offsets[parent], child, rows, weights, above)
+
+
+def share_out(at: Array, parent: Array, known: Array, parents: int) -> tuple[Array, Array, Array]:
+    """Divide entries whose value is missing among the children of the parents that they are `at`.
+
+    Children are sorted by `parent`, and have the `known` weights. Returns each piece's entry, child and share.
+    """
+    share = known / np.maximum(np.bincount(parent, known, parents), 1e-300)[parent]
+    children = np.flatnonzero(share > EPSILON)
+    counts = np.bincount(parent[children], minlength=parents)
+    pieces = counts.take(at)
+    refuse_too_many_pieces(int(pieces.sum()))
+    child = children.take(ranges((np.cumsum(counts) - counts).take(at), pieces))
+    return np.repeat(np.arange(len(at)), pieces), child, share.take(child)
+
+
+def refuse_too_many_pieces(pieces: int) -> None:
+    if pieces > MOST_PIECES:
+        raise InputError(
+            f"Missing values divide the rows into more than {MOST_PIECES:,} pieces, which is the limit. "
+            "Leave out the columns that are mostly missing, or limit the depth."
+        )
+
+
+def _renumber(places: Array, limit: int) -> tuple[Array, Array]:
+    """The distinct places, and each one's position among them."""
+    if limit > 4 * len(places):
+        return np.unique(places, return_inverse=True)
+    is_taken = np.zeros(limit, bool)
+    is_taken[places] = True
+    taken = np.flatnonzero(is_taken)
+    return taken, places if len(taken) == limit else (np.cumsum(is_taken) - 1).take(places)

@@ -1,0 +1,165 @@
+"""Grow a whole level at a time, so that the number of NumPy calls follows the depth and not the nodes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..data.columns import Array
+from ..table.builder import refuse_too_many_weights
+from ..table.tree import EPSILON, LEAF, NO_ANSWER, Tree, pick
+from .batch import Batch
+from .divide import Division, divide, refuse_too_many_pieces
+from .offers import Offers, offers_for
+from .problem import Problem, unsigned
+from .settings import Settings
+
+Recorder = Callable[[Array, Offers], None]
+Progress = Callable[[float], None]
+Entries = tuple[Array, Array, Array | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Grown:
+    """The unpruned tree. `cut` is each numeric threshold as a code. `resting` lists (leaves, rows, weights)."""
+
+    tree: Tree
+    cut: Array
+    resting: list[Entries]
+
+
+def errors_of(class_weights: Array) -> Array:
+    """The weight outside the majority, for each node."""
+    return class_weights.sum(axis=1) - class_weights[np.arange(len(class_weights)), pick(class_weights)]
+
+
+def is_pure(class_weights: Array) -> Array:
+    return errors_of(class_weights) < EPSILON
+
+
+def is_too_light(class_weights: Array, settings: Settings) -> Array:
+    return 2 * settings.min_leaf - class_weights.sum(axis=1) > EPSILON
+
+
+def root_batch(problem: Problem, settings: Settings) -> Batch:
+    rows, node = np.arange(problem.rows), np.zeros(1, np.intp)
+    weights = problem.class_weights(np.zeros_like(rows), 1, rows, problem.weights)
+    used = None if settings.is_c45 else np.zeros((1, len(problem.sizes)), bool)
+    return Batch(node, weights, np.array([problem.rows]), rows, problem.weights, used)
+
+
+def grow(problem: Problem, settings: Settings, record: Recorder | None = None, progress: Progress | None = None) -> Grown:
+    return _Grower(problem, settings, record).grow(progress)
+
+
+class _Grower:
+    def __init__(self, problem: Problem, settings: Settings, record: Recorder | None) -> None:
+        self.problem, self.settings, self.record = problem, settings, record
+        self.nodes: list[tuple[Array, Array, Array]] = []  # parent, branch, class weights
+        self.tests: list[tuple[Array, Array, Array, Array]] = []  # node, column, the codes around the cut
+        self.resting: list[Entries] = []
+        self.count = self.depth = self.pieces = 0
+
+    def grow(self, progress: Progress | None) -> Grown:
+        root = root_batch(self.problem, self.settings)
+        self.nodes.append((np.array([-1]), np.array([0]), root.class_weights))
+        self.count = 1
+        level = [root] if self._stays_open(root.class_weights)[0] else []
+        while level:
+            self.depth += 1
+            level = _joined([self._divide(part) for batch in level for part in batch.parts()])
+            refuse_too_many_pieces(self.pieces + sum(len(batch.rows) for batch in level))
+            if progress:
+                progress(1 - sum(batch.totals.sum() for batch in level) / self.problem.total)
+        return self._finish()
+
+    def _stays_open(self, class_weights: Array) -> Array:
+        if self.depth == self.settings.max_depth:
+            return np.zeros(len(class_weights), bool)
+        return ~(is_pure(class_weights) | is_too_light(class_weights, self.settings))
+
+    def _divide(self, batch: Batch) -> Batch:
+        """Test the batch's nodes, and return the children that need a test in turn."""
+        offers = offers_for(self.problem, batch, self.settings)
+        if self.record:
+            self.record(batch.nodes, offers)
+        column = offers.winner
+        cut = offers.cut[np.arange(len(column)), column].astype(np.intp)
+        division = divide(self.problem, batch, column, cut)
+        self.tests.append((batch.nodes, column, cut, division.above))
+
+        parent = division.parent
+        is_new = column[parent] != LEAF
+        nodes = np.where(is_new, self.count + np.cumsum(is_new) - 1, batch.nodes[parent])
+        self.count += int(np.count_nonzero(is_new))
+        refuse_too_many_weights(self.count, self.problem.classes)
+        class_weights = self.problem.class_weights(division.child, len(parent), division.rows, division.weights)
+        self.nodes.append((batch.nodes[parent[is_new]], division.branch[is_new], class_weights[is_new]))
+
+        is_open = is_new & self._stays_open(class_weights)
+        used = None
+        if batch.used is not None:
+            used = batch.used[parent[is_open]]
+            used[np.arange(len(used)), column[parent[is_open]]] = True
+        return Batch(nodes[is_open], class_weights[is_open], *self._regroup(division, nodes, is_open), used)
+
+    def _regroup(self, division: Division, nodes: Array, is_open: Array) -> tuple[Array, Array, Array | None]:
+        """The sizes, rows and weights of the open children. The other entries are put to rest."""
+        child, entries = division.child, len(division.child)
+        entry_bits, open_count = entries.bit_length(), int(np.count_nonzero(is_open))
+        dtype = unsigned(entry_bits + open_count.bit_length())
+        places = np.where(is_open, np.cumsum(is_open) - 1, open_count).astype(dtype) << entry_bits
+        keys = places.take(child, mode="wrap") | np.arange(entries, dtype=dtype)
+        keys.sort()
+        starts = keys.searchsorted(np.arange(open_count + 1, dtype=dtype) << entry_bits)
+        order = (keys & ((1 << entry_bits) - 1)).astype(np.intp)
+        moving, stopped = order[: starts[-1]], order[starts[-1] :]
+
+        def entries_at(chosen: Array) -> tuple[Array, Array | None]:
+            return division.rows.take(chosen), None if division.weights is None else division.weights.take(chosen)
+
+        if self.settings.prune:
+            self.resting.append((nodes.take(child.take(stopped)), *entries_at(stopped)))
+            self.pieces += len(stopped)
+        return np.diff(starts), *entries_at(moving)
+
+    def _finish(self) -> Grown:
+        parent, branch, weights = map(np.concatenate, zip(*self.nodes))
+        column, cut, above = np.full(self.count, LEAF), np.zeros(self.count, np.intp), np.zeros(self.count, np.intp)
+        if self.tests:
+            tested, *details = map(np.concatenate, zip(*self.tests))
+            column[tested], cut[tested], above[tested] = details
+        threshold = np.zeros(self.count)
+        for index in np.flatnonzero(np.bincount(column + 1, minlength=len(self.problem.sizes) + 1)[1:]):
+            if not self.problem.is_categorical[index]:
+                nodes, values = np.flatnonzero(column == index), self.problem.distinct_values(index)
+                if self.settings.is_c45:
+                    cut[nodes] = cut_at_midpoint(values, cut[nodes], above[nodes])
+                threshold[nodes] = values[cut[nodes]]
+        return Grown(Tree(parent, branch, column, threshold, np.full(self.count, NO_ANSWER), weights), cut, self.resting)
+
+
+def cut_at_midpoint(values: Array, below: Array, above: Array) -> Array:
+    """The code of the column's largest value that is not past the midpoint of two neighbours in a node."""
+    low, high = values[below], values[above]
+    with np.errstate(over="ignore", invalid="ignore"):
+        midpoint = (low + high) / 2
+        midpoint = np.where(np.isfinite(midpoint), midpoint, low / 2 + high / 2)
+    return np.searchsorted(values, np.where(midpoint < high, midpoint, low), "right") - 1
+
+
+def _joined(batches: list[Batch]) -> list[Batch]:
+    """One batch from several, or none if no node is open."""
+    batches = [batch for batch in batches if len(batch.nodes)]
+    if len(batches) < 2:
+        return batches
+    weights = used = None
+    if any(batch.weights is not None for batch in batches):
+        weights = np.concatenate([np.ones(len(b.rows)) if b.weights is None else b.weights for b in batches])
+    if batches[0].used is not None:
+        used = np.concatenate([batch.used for batch in batches if batch.used is not None])
+    parts = zip(*((batch.nodes, batch.class_weights, batch.sizes, batch.rows) for batch in batches))
+    nodes, class_weights, sizes, rows = map(np.concatenate, parts)
+    return [Batch(nodes, class_weights, sizes, rows, weights, used)]

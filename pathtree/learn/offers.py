@@ -1,0 +1,106 @@
+"""What each column offers each node, and which offer wins."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from ..data.columns import Array
+from ..table.tree import EPSILON, LEAF, pick
+from ..threads import run_all
+from .batch import ELEMENTS_AT_ONCE, Batch
+from .categorical import BranchScorer
+from .numeric import TIE, CutScorer, split_of_holes
+from .problem import Problem
+from .settings import Settings
+
+BELOW_AVERAGE_ALLOWANCE = 0.001
+
+
+@dataclass(frozen=True, eq=False)
+class Offers:
+    """Arrays of nodes x columns, in bits per row; `average` and `winner` are by node.
+
+    `count` is the number of admissible cuts, or of branches that are heavy enough. `cut` is the code below the
+    best cut. `gain` is before the `penalty`, and `ratio` after it. `eligible` offers are those that could win.
+    """
+
+    known: Array
+    count: Array
+    cut: Array
+    gain: Array
+    penalty: Array
+    split_info: Array
+    ratio: Array
+    offered: Array
+    eligible: Array
+    score: Array
+    average: Array
+    winner: Array
+
+
+def offers_for(problem: Problem, batch: Batch, settings: Settings) -> Offers:
+    known, information, split, count, cut = _score_columns(problem, batch, settings)
+    total, is_numeric = batch.totals[:, None], ~problem.is_categorical
+    if problem.has_holes.any():
+        split = split + split_of_holes(total, known)
+    offered = count >= np.where(is_numeric, 1, 2)
+    gain, penalty = information / total, np.zeros_like(information)
+    if settings.is_c45:
+        gain *= np.abs(gain * known) >= EPSILON
+        penalty = np.log2(np.maximum(count, 1)) / total * is_numeric
+        offered &= ~is_numeric | (gain - penalty >= EPSILON)
+    if batch.used is not None:
+        offered &= ~batch.used
+    reduced = gain - penalty
+    ratio = reduced * total / np.maximum(split, EPSILON) * (split >= EPSILON)
+    score = ratio if settings.by_ratio else reduced
+    average, eligible = np.zeros(len(total)), offered
+    if settings.is_c45:
+        averaged = offered & ~problem.many_valued
+        averaged |= offered & ~averaged.any(axis=1, keepdims=True)
+        average = (reduced * averaged).sum(axis=1) / np.maximum(averaged.sum(axis=1), 1)
+        eligible = offered & (reduced >= average[:, None] - BELOW_AVERAGE_ALLOWANCE)
+    contest = np.where(eligible, score, -1e9)
+    best = contest.max(axis=1)
+    if settings.is_c45:
+        winner = np.where(best > EPSILON, pick(contest), LEAF)
+    else:
+        winner = np.where(eligible.any(axis=1), np.argmax(contest >= best[:, None] - TIE, axis=1), LEAF)
+    return Offers(known, count, cut, gain, penalty, split / total, ratio, offered, eligible, score, average, winner)
+
+
+def scorer_for(problem: Problem, batch: Batch, settings: Settings, column: int) -> BranchScorer | CutScorer:
+    """A scorer for this column, which also serves every column that is scored alike."""
+    is_categorical = problem.is_categorical[column]
+    code_bits = int(problem.sizes[problem.is_categorical == is_categorical].max()).bit_length()
+    if is_categorical:
+        return BranchScorer(problem, batch, settings, code_bits)
+    return CutScorer(problem, batch, settings, code_bits, batch.weights is not None or problem.has_holes[column])
+
+
+def _score_columns(problem: Problem, batch: Batch, settings: Settings) -> Array:
+    """Five arrays of nodes x columns, as the scorers define them."""
+    columns = problem.column_in_slot
+    needs_weights = problem.has_holes & ~problem.is_categorical & (batch.weights is None)
+    ways = (2 * problem.is_categorical + needs_weights)[columns].tolist()
+    at_once = max(1, ELEMENTS_AT_ONCE // max(len(batch.rows), len(batch.nodes) * problem.classes))
+    scorers: dict[int, BranchScorer | CutScorer] = {}
+    jobs, first = [], 0
+    for way, run in groupby(ways):
+        last = first + len(list(run))
+        if way not in scorers:
+            scorers[way] = scorer_for(problem, batch, settings, columns[first])
+        jobs += [(scorers[way], slice(start, min(start + at_once, last))) for start in range(first, last, at_once)]
+        first = last
+    results = np.zeros((5, len(columns), len(batch.nodes)))
+
+    def score(job: tuple[BranchScorer | CutScorer, slice]) -> None:
+        scorer, slots = job
+        for result, array in zip(results, scorer.best(slots)):
+            result[slots] = array
+
+    run_all(score, jobs, len(batch.rows) * len(columns))
+    return results[:, problem.slot].transpose(0, 2, 1)

@@ -1,0 +1,55 @@
+"""Items sorted by their place in depth-first order, so that those of any subtree are one run."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..data.columns import Array
+from ..table.tree import ranges
+
+
+class Shelf:
+    """`fields` are parallel arrays, such as rows and their weights."""
+
+    def __init__(self, places: Array, *fields: Array) -> None:
+        order = _stable_order(places)
+        self.places, self.fields = places.take(order), [field.take(order) for field in fields]
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def between(self, firsts: Array, ends: Array, with_places: bool = False) -> tuple[Array, ...]:
+        """For the items in each range of places: the range's index, and each field."""
+        starts = self.places.searchsorted(firsts)
+        lengths = self.places.searchsorted(ends) - starts
+        items = ranges(starts, lengths)
+        fields = [self.places, *self.fields] if with_places else self.fields
+        return np.repeat(np.arange(len(firsts)), lengths), *(field.take(items) for field in fields)
+
+    def add(self, places: Array, *fields: Array) -> None:
+        self.replace(places[:0], places[:0], places, *fields)
+
+    def replace(self, firsts: Array, ends: Array, places: Array, *fields: Array) -> None:
+        """Take out the items in some ranges of places, which are in ascending order, and put in others."""
+        new = Shelf(places, *fields)
+        starts = self.places.searchsorted(firsts)
+        lengths = self.places.searchsorted(ends) - starts
+        leaving = ranges(starts, lengths)
+        pairs = list(zip([self.places, *self.fields], [new.places, *new.fields]))
+        if len(firsts) and np.array_equal(new.places.searchsorted(ends), np.cumsum(lengths)) and len(new) == len(leaving):
+            for old, fresh in pairs:
+                old[leaving] = fresh
+            return
+        staying = np.ones(len(self), bool)
+        staying[leaving] = False
+        arrival = self.places[staying].searchsorted(new.places)
+        self.places, *self.fields = (np.insert(old[staying], arrival, fresh) for old, fresh in pairs)
+
+
+def _stable_order(places: Array) -> Array:
+    """A stable argsort, several times quicker as a plain sort of packed numbers."""
+    bits = len(places).bit_length()
+    keys = places << bits | np.arange(len(places))
+    keys.sort()
+    keys &= (1 << bits) - 1
+    return keys
