@@ -115,7 +115,7 @@ class PathTable:
 
     def predict(self, X: Any) -> Array:
         """A label per row. Frames and dicts are matched by column name, arrays and lists by position."""
-        return self._label_values.take(self.predict_codes(X))
+        return self.label_values.take(self.predict_codes(X))
 
     def predict_codes(self, X: Any) -> Array:
         """Each row's label as a position in `classes`, or -1 for no answer."""
@@ -229,7 +229,7 @@ class PathTable:
         return conditions
 
     @cached_property
-    def _label_values(self) -> Array:
+    def label_values(self) -> Array:
         """Labels by code, in an array of their own type. The code -1 reaches the last entry."""
         values = [*self.classes] if self.fallback and len(self) else [*self.classes, -1]
         types = set(map(type, values))
