@@ -1,0 +1,1 @@
+"""Data readers, the JSON model and .mat files."""

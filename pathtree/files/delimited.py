@@ -1,0 +1,161 @@
+"""Text with one row a line, separated by commas, semicolons, tabs, bars or spaces."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import chain, islice
+
+import numpy as np
+
+from ..data.cells import Cells
+from ..data.dataset import counted
+from ..errors import InputError
+from .layout import SAMPLE_ROWS, Row, find_layout, finished_sheet, is_blank, sheet_of_rows, usual_width
+from .number_text import ZERO_PADDED, is_number, plain_numbers, shown_marks
+from .sheet import Hints, ReadOptions, Sheet, folded
+
+# On a tie the earlier wins: a comma may be a decimal mark, and a space part of a value.
+_DELIMITERS = "\t;|, "
+_ROWS_TO_JUDGE_A_DELIMITER = 100
+_QUICK_FROM_CHARACTERS = 200_000
+_END = "\x1e"
+
+
+def decode(content: bytes, encoding: str) -> str:
+    """The text, without a byte-order mark, and with every kind of line end as a newline."""
+    try:
+        text = io.TextIOWrapper(io.BytesIO(content), encoding).read().removeprefix("\ufeff")
+    except LookupError:
+        raise InputError(f"There is no text encoding named {encoding!r}; correct --encoding.") from None
+    except UnicodeError as error:
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise InputError(
+            f"Line {line} is not {encoding} text. Give the file's encoding, such as --encoding cp1252 or utf-16."
+        ) from None
+    if "\0" in text:
+        raise InputError(f"This is not {encoding} text: it holds NUL bytes. If it is text, give its --encoding.")
+    return text
+
+
+def read_delimited(text: str, options: ReadOptions, hints: Hints) -> Sheet:
+    delimiter = options.delimiter or _find_delimiter(text, hints)
+    sheet = _read_quickly(text, delimiter, options, hints) if len(text) >= _QUICK_FROM_CHARACTERS else None
+    if sheet is None:
+        numbered = list(_numbered_rows(text, delimiter))
+        kept = [(number, row) for number, row in numbered if not is_blank(row)]
+        sheet = sheet_of_rows([row for _, row in kept], [number for number, _ in kept], options.header, hints, delimiter)
+        empty = sum(len(row) > 1 for _, row in numbered) - sum(len(row) > 1 for _, row in kept)
+        if empty:
+            sheet.notes.append(f"skipped {counted(empty, 'empty row')}")
+    return sheet
+
+
+def _lines(text: str) -> Iterator[str]:
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start) + 1 or len(text)
+        yield text[start:end]
+        start = end
+
+
+def _numbered_rows(text: str, delimiter: str) -> Iterator[tuple[int, Row]]:
+    """Each row with the line where it starts."""
+    lines = _lines(text)
+    if delimiter == " ":
+        lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
+    # An unclosed quote would swallow the rest of the file without complaint, and with it this last line.
+    reader = csv.reader(chain(lines, [_END]), delimiter=delimiter, skipinitialspace=True)
+    number, previous = 1, None
+    try:
+        for row in reader:
+            if previous:
+                yield previous
+            previous, number = (number, row), reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"Row {number} cannot be read ({error}); look for a quote that is not closed.") from None
+    if previous and previous[1] != [_END]:
+        raise InputError(f"Row {previous[0]} opens a quote that is never closed.")
+
+
+def _head(text: str, delimiter: str, rows: int) -> list[tuple[int, Row]]:
+    return list(islice((entry for entry in _numbered_rows(text, delimiter) if not is_blank(entry[1])), rows))
+
+
+def _find_delimiter(text: str, hints: Hints) -> str:
+    first_line = next((line.strip() for line in _lines(text) if line.strip()), "")
+    if stated := re.fullmatch(r'"?sep=([^"])"?', first_line):  # Excel's own convention
+        return stated[1]
+    splits: dict[str, list[Row]] = {}
+    for delimiter in _DELIMITERS:
+        try:
+            splits[delimiter] = [row for _, row in _head(text, delimiter, _ROWS_TO_JUDGE_A_DELIMITER)]
+        except InputError:
+            splits[delimiter] = []
+    if folded(first_line.strip('"')) in hints.names and all(is_number(row[0].strip()) for row in splits["\t"][1:]):
+        return "\t"  # a single column, whose commas are decimal marks
+    evenness = {delimiter: _evenness(rows) for delimiter, rows in splits.items()}
+    spaced = [cell for row in splits[" "][len(splits[" "]) // 2 :] for cell in row if "," in cell]
+    if evenness[" "] and spaced and all(map(is_number, spaced)):
+        evenness[","] = 0
+    elif max(evenness[delimiter] for delimiter in ";|,") >= 0.5:
+        evenness[" "] = 0
+    best = max(_DELIMITERS, key=evenness.__getitem__)
+    return best if evenness[best] else ","
+
+
+def _evenness(rows: Sequence[Row]) -> float:
+    """The share of rows that have the usual width, or 0 where this cannot be the delimiter."""
+    if not rows:
+        return 0
+    width, count = usual_width(rows[len(rows) // 2 :] if len(rows) > 2 else rows)
+    usual = [row for row in rows if len(row) == width]
+    splits_content = any(sum(map(bool, map(str.strip, row))) > 1 for row in usual)
+    leaves_delimiters = all(row[0].endswith((",", ";")) for row in usual if row)
+    return len(usual) / len(rows) if splits_content and not leaves_delimiters else 0
+
+
+def _read_quickly(text: str, delimiter: str, options: ReadOptions, hints: Hints) -> Sheet | None:
+    """Let NumPy parse the columns that begin as plain numbers. None if anything in the file needs more care."""
+    head = _head(text, delimiter, SAMPLE_ROWS)
+    layout = find_layout([row for _, row in head], lambda index: head[index][0], options.header, hints)
+    sample = [row for _, row in head[layout.first_data_row :]]
+    if not sample or set(map(len, sample)) != {layout.width} or options.decimal == ",":
+        return None
+    columns = list(zip(*sample))
+    marks = {options.decimal} if options.decimal else set().union(*(shown_marks(cells[:20]) for cells in columns))
+    if "," in marks or delimiter == ";" and not marks:
+        return None
+    is_plain = [_is_plain(cells) for cells in columns]
+    if not any(is_plain):
+        return None
+    lines = text.split("\n")[head[layout.first_data_row][0] - 1 :]
+    dtype = np.dtype([(f"c{index}", float if plain else object) for index, plain in enumerate(is_plain)])
+    try:
+        records = np.loadtxt(lines, dtype, None, None if delimiter == " " else delimiter, quotechar='"', ndmin=1)
+    except ValueError:
+        return None
+    found: list[Sequence[str] | Cells] = [
+        Cells("numeric", records[f"c{index}"]) if plain else records[f"c{index}"].tolist()
+        for index, plain in enumerate(is_plain)
+    ]
+    # Quotes after spaces or across lines are where NumPy and the csv module differ.
+    if len(records) != len(lines) - lines.count("") or text.count('"') % 2:
+        return None
+    if any('"' in "".join(cells) for cells in found if not isinstance(cells, Cells)):
+        return None
+
+    @cache
+    def numbers() -> list[int]:
+        return [number for number, _ in _head(text, delimiter, len(text))[layout.first_data_row :]]
+
+    return finished_sheet(layout, Sheet(layout.header, found, len(records), lambda row: numbers()[row], delimiter))
+
+
+def _is_plain(cells: Sequence[str]) -> bool:
+    """Whether parsing loses nothing: no holes, and no codes such as 007 that may be wanted as text."""
+    numbers = plain_numbers(cells, ".")
+    return numbers is not None and bool((np.abs(numbers) < 2**53).all()) and not any(map(ZERO_PADDED.fullmatch, cells))

@@ -1,0 +1,175 @@
+"""Find the table among rows of text: its width, any title above it, and whether it has a header."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from ..data.cells import Cells
+from ..data.columns import TRUTH_WORDS, refuse_repeated_names, value_text
+from ..data.dataset import counted
+from ..errors import InputError
+from .date_text import is_date
+from .number_text import BLANKS, MISSING_WORDS, is_number
+from .sheet import Hints, Sheet, folded, tidy
+
+Row = Sequence[str]
+SAMPLE_ROWS = 1000
+_ROWS_TO_JUDGE_A_KIND = 20
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`titles` rows come first, then the header if there is one."""
+
+    titles: int
+    header: list[str] | None
+    width: int
+
+    @property
+    def first_data_row(self) -> int:
+        return self.titles + (self.header is not None)
+
+
+def is_blank(row: Row) -> bool:
+    return not any(map(str.strip, row))
+
+
+def usual_width(rows: Sequence[Row]) -> tuple[int, int]:
+    """The most common number of cells, and how many rows have it. Titles are narrow, so the wider wins a tie."""
+    return max(Counter(map(len, rows)).items(), key=lambda item: item[::-1])
+
+
+def find_layout(rows: Sequence[Row], row_number: Callable[[int], int], header: bool | None, hints: Hints) -> Layout:
+    """`rows` are the first rows that are not blank."""
+    if not rows:
+        raise InputError("The file is empty.")
+    width = usual_width(rows[len(rows) // 2 :] if len(rows) > 2 else rows)[0]
+    full = [row for row in rows if len(row) >= width]
+    while width > 1 and not any(row[width - 1].strip() for row in full):
+        width -= 1  # a delimiter at the end of every line
+
+    def filled(row: Row) -> int:
+        return sum(map(bool, map(str.strip, row)))
+
+    def fits(row: Row) -> bool:
+        return len(row) >= width and is_blank(row[width:])
+
+    def has_header(start: int) -> bool:
+        if header is not None:
+            return header
+        return _is_header(rows[start][:width], [row for row in rows[start + 1 :] if fits(row)], hints, row_number(start))
+
+    most = max(filled(row[:width]) for row in rows[:50])
+    start = next((i for i, row in enumerate(rows[:50]) if fits(row) and filled(row) >= max(min(2, most), most - 1)), 0)
+    if start and not has_header(start):
+        # Without a header below them, only lines of one cell are surely not data.
+        start = next(i for i, row in enumerate(rows) if i == start or fits(row) or filled(row) > 1)
+    elif start and header is None and filled(rows[start - 1]) > max(2, width / 2) and fits(rows[start - 1]):
+        start -= 1  # a header with a few empty cells, above data that merely resembles a header
+    if len(rows[start]) < width or not is_blank(rows[start][width:]):
+        raise ragged_error(row_number(start), rows[start], width)
+    return Layout(start, _names(rows[start][:width]) if has_header(start) else None, width)
+
+
+def ragged_error(number: int, row: Row, width: int) -> InputError:
+    return InputError(
+        f"Row {number} has {counted(len(row), 'cell')} where the others have {width}: {', '.join(row)[:60]!r}. "
+        "Correct or remove it; if the separator is misread, give --delimiter."
+    )
+
+
+def _names(row: Row) -> list[str]:
+    names = [tidy(cell) for cell in row]
+    names[0] = names[0].removeprefix("# ")  # as numpy.savetxt writes it
+    return names
+
+
+def _is_value(cell: str) -> bool:
+    return is_number(cell) or cell in TRUTH_WORDS or is_date(cell)
+
+
+def _is_header(row: Row, body: Sequence[Row], hints: Hints, number: int) -> bool:
+    cells = [folded(cell) for cell in row]
+    known_names = sum(cell in hints.names and cell not in hints.values for cell in cells)
+    if known_names and 2 * known_names >= min(len(hints.names), len(cells)):
+        return True
+    votes = [_vote(cell, [other[index] for other in body], hints) for index, cell in enumerate(cells)]
+    count = Counter(votes)
+    for_header = count["name"] + count["lone"] + count["new"]
+    if count["name"]:
+        if not count["value"] and for_header > count["recurs"]:
+            return True
+    elif count["value"]:
+        if count["recurs"] or not count["lone"]:
+            return False
+    elif not count["recurs"]:
+        return bool(for_header)
+    elif votes[-1] == "recurs" or count["recurs"] > for_header and not count["lone"]:
+        return False
+    odd = next(index for vote in ("name", "lone", "new") for index in range(len(votes)) if votes[index] == vote)
+    raise InputError(
+        f"Row {number} may be a header or data: {tidy(row[odd])!r} in column {odd + 1} looks like a name, "
+        "but other cells look like values. Give --header or --no-header."
+    )
+
+
+def _vote(cell: str, below: Sequence[str], hints: Hints) -> str:
+    """What one cell of the first row suggests.
+
+    name: a word above numbers. value: a number above numbers. recurs: a word that its column repeats.
+    lone: the only word that its column does not repeat. new: a word that its column lacks.
+    """
+    if cell in BLANKS:
+        return ""
+    present = (other for other in map(folded, below) if other not in BLANKS and other not in MISSING_WORDS)
+    sample = list(islice(present, _ROWS_TO_JUDGE_A_KIND))
+    if 2 * sum(map(_is_value, sample)) > len(sample) or not sample and _is_value(cell):
+        return "value" if _is_value(cell) else "" if cell in MISSING_WORDS else "name"
+    counts = Counter(map(folded, below))
+    if cell in counts or cell in hints.values:
+        return "recurs"
+    return "lone" if len(below) >= 8 and min(counts.values()) > 1 else "new"
+
+
+def sheet_of_rows(
+    rows: list[Row], numbers: list[int], header: bool | None, hints: Hints, delimiter: str = ""
+) -> Sheet:
+    """`rows` holds every row that is not blank, and `numbers` their rows in the file."""
+    layout = find_layout(rows[:SAMPLE_ROWS], numbers.__getitem__, header, hints)
+    body, numbers, width = rows[layout.first_data_row :], numbers[layout.first_data_row :], layout.width
+    if set(map(len, body)) != {width}:
+        for row, number in zip(body, numbers):
+            if len(row) < width or not is_blank(row[width:]):
+                raise ragged_error(number, row, width)
+    columns = list(islice(zip(*body), width)) if body else [()] * width
+    return finished_sheet(layout, Sheet(layout.header, [*columns], len(body), numbers.__getitem__, delimiter))
+
+
+def finished_sheet(layout: Layout, sheet: Sheet) -> Sheet:
+    """Drop the margins that spreadsheets and data frames add, and name any column that has no name."""
+    if layout.titles:
+        sheet.notes.append(f"skipped {counted(layout.titles, 'title row')}")
+    names = sheet.header
+    if names is None:
+        sheet.notes.append("no header")
+        return sheet
+    if sheet.rows and len(names) > 1 and not names[0] and _counts_rows(sheet.columns[0]):
+        sheet.notes.append("left out an unnamed column of row numbers")
+        del names[0], sheet.columns[0]
+    kept = [
+        index
+        for index, (name, column) in enumerate(zip(names, sheet.columns))
+        if name or isinstance(column, Cells) or not is_blank(column)
+    ]
+    sheet.columns = [sheet.columns[index] for index in kept]
+    sheet.header = [names[index] or f"x{position}" for position, index in enumerate(kept)]
+    refuse_repeated_names(sheet.header)
+    return sheet
+
+
+def _counts_rows(column: Sequence[str] | Cells) -> bool:
+    cells = [value_text(number) for number in column.values.tolist()] if isinstance(column, Cells) else column
+    return all(cell.strip().isdecimal() for cell in cells) and len(set(cells)) == len(cells)
