@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from .learn.fit import fit
     from .render.explanation import Explanation, explain
     from .render.export import export
-    from .render.plots import plot_regions, plot_thresholds, plot_tree
+    from .render.plots import plot_thresholds, plot_tree
+    from .render.regions_plot import plot_regions
     from .table.nested import Fork, Leaf
     from .table.paths import Condition, Match, Path
     from .table.scikit import from_sklearn
@@ -39,7 +40,8 @@ _NAMES_BY_MODULE = {
     "learn.fit": ["fit"],
     "render.explanation": ["Explanation", "explain"],
     "render.export": ["export"],
-    "render.plots": ["plot_regions", "plot_thresholds", "plot_tree"],
+    "render.plots": ["plot_thresholds", "plot_tree"],
+    "render.regions_plot": ["plot_regions"],
     "table.nested": ["Fork", "Leaf"],
     "table.paths": ["Condition", "Match", "Path"],
     "table.scikit": ["from_sklearn"],

@@ -75,9 +75,10 @@ class Sorter:
     memory between levels. The low bits of a key carry the label, or with weights the entry's own position.
     """
 
-    def __init__(self, problem: Problem, batch: Batch, code_bits: int, weighted: bool) -> None:
+    def __init__(self, problem: Problem, batch: Batch, weighted: bool) -> None:
         self._problem, self._batch, self._weighted = problem, batch, weighted
         self.low_bits = (len(batch.rows) - 1).bit_length() if weighted else problem.label_bits
+        code_bits = problem.rank_bits
         self.code_mask = (1 << code_bits) - 1
         dtype = unsigned((len(batch.nodes) - 1).bit_length() + code_bits + self.low_bits)
         self._frame = np.repeat(np.arange(len(batch.nodes), dtype=dtype) << code_bits << self.low_bits, batch.sizes)

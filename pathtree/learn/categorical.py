@@ -12,9 +12,9 @@ from .settings import Settings
 
 
 class BranchScorer:
-    def __init__(self, problem: Problem, batch: Batch, settings: Settings, code_bits: int) -> None:
+    def __init__(self, problem: Problem, batch: Batch, settings: Settings) -> None:
         self._problem, self._batch, self._settings = problem, batch, settings
-        self._code_bits = code_bits
+        self._code_bits = problem.category_bits
 
     def best(self, slots: slice) -> tuple[Array, ...]:
         """Columns x nodes: known weight, information, split, and the number of branches that are heavy enough."""

@@ -152,9 +152,10 @@ class Draft:
         return leaves
 
     def tree(self) -> tuple[Tree, Array]:
-        """The finished tree, without its empty leaves, and the number that each of its nodes has here."""
+        """The finished tree, without its empty leaves, and the grown node behind each of its nodes."""
         parent = np.where(self.alive & self.weights.any(axis=1), self.parent, -1)
-        return finished(parent, self.branch, self.column, self.threshold[self.test], self.weights)
+        tree, kept = finished(parent, self.branch, self.column, self.threshold[self.test], self.weights)
+        return tree, np.where(tree.column == LEAF, kept, self.test[kept])
 
 
 def finished(parent: Array, branch: Array, column: Array, threshold: Array, weights: Array) -> tuple[Tree, Array]:

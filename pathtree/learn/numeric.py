@@ -46,9 +46,9 @@ class Cuts:
 
 
 class CutScorer:
-    def __init__(self, problem: Problem, batch: Batch, settings: Settings, code_bits: int, weighted: bool) -> None:
+    def __init__(self, problem: Problem, batch: Batch, settings: Settings, weighted: bool) -> None:
         self._problem, self._batch, self._settings = problem, batch, settings
-        self.sorter = Sorter(problem, batch, code_bits, weighted)
+        self.sorter = Sorter(problem, batch, weighted)
         self.unit = np.ldexp(1.0, np.frexp(batch.totals)[1] - _FIXED_POINT_BITS)
         self._labels = problem.labels.take(batch.rows)
         entries = batch.class_weights if batch.weights is None else problem.class_weights(

@@ -72,13 +72,9 @@ def offers_for(problem: Problem, batch: Batch, settings: Settings) -> Offers:
     return Offers(known, count, cut, gain, penalty, split / total, ratio, offered, eligible, score, average, winner)
 
 
-def scorer_for(problem: Problem, batch: Batch, settings: Settings, column: int) -> BranchScorer | CutScorer:
-    """A scorer for this column, which also serves every column that is scored alike."""
-    is_categorical = problem.is_categorical[column]
-    code_bits = int(problem.sizes[problem.is_categorical == is_categorical].max()).bit_length()
-    if is_categorical:
-        return BranchScorer(problem, batch, settings, code_bits)
-    return CutScorer(problem, batch, settings, code_bits, batch.weights is not None or problem.has_holes[column])
+def cut_scorer(problem: Problem, batch: Batch, settings: Settings, column: int) -> CutScorer:
+    """A scorer for this numeric column, which also serves every column that is scored alike."""
+    return CutScorer(problem, batch, settings, batch.weights is not None or problem.has_holes[column])
 
 
 def _score_columns(problem: Problem, batch: Batch, settings: Settings) -> Array:
@@ -92,7 +88,10 @@ def _score_columns(problem: Problem, batch: Batch, settings: Settings) -> Array:
     for way, run in groupby(ways):
         last = first + len(list(run))
         if way not in scorers:
-            scorers[way] = scorer_for(problem, batch, settings, columns[first])
+            is_categorical = problem.is_categorical[columns[first]]
+            scorers[way] = (
+                BranchScorer(problem, batch, settings) if is_categorical else cut_scorer(problem, batch, settings, columns[first])
+            )
         jobs += [(scorers[way], slice(start, min(start + at_once, last))) for start in range(first, last, at_once)]
         first = last
     results = np.zeros((5, len(columns), len(batch.nodes)))

@@ -39,6 +39,7 @@ class Problem:
         self.label_bits = (self.classes - 1).bit_length()
         self.class_count = self.classes if data.target.declared else int(np.count_nonzero(np.bincount(self.labels)))
         self.is_categorical = np.array([column.is_categorical for column in data.columns])
+        self._is_whole_dataset = self.rows == len(data)
         self._encode()
         if self.weights is not None or self.has_holes.any():
             self._order_rows_by_content()
@@ -67,6 +68,8 @@ class Problem:
         # Threads pay off only where each column is long.
         run_all(encode, range(width), self.rows * min(width, 10))
         self.column_in_slot = by_slot
+        self.rank_bits = int(self.sizes[~self.is_categorical].max(initial=0)).bit_length()
+        self.category_bits = int(self.sizes[self.is_categorical].max(initial=0)).bit_length()
         many_valued = self.is_categorical & ~(0.3 * self.total - value_count > EPSILON)
         self.many_valued = many_valued & ~many_valued.all()
 
@@ -82,13 +85,11 @@ class Problem:
             keys[:] = keys.take(order)
         self.source, self.labels = self.source[order], self.labels[order]
         self.weights = None if self.weights is None else self.weights[order]
-        self._in_given_order = False
-
-    _in_given_order = True
+        self._is_whole_dataset = False
 
     def values(self, column: int) -> Array:
         values = self.data.values[column]
-        return values if self._in_given_order and len(values) == self.rows else values[self.source]
+        return values if self._is_whole_dataset else values[self.source]
 
     def codes(self, slots: Array | int, rows: Array) -> Array:
         """The code of each row, in the column at its slot."""

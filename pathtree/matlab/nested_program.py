@@ -88,7 +88,7 @@ def _leaf_label(node: Visit, y: Array, width: int) -> float | None:
 
 
 def _best_column(node: Visit, by_column: Array, X_type: Sequence[int], y: Array, x_log_x: Array) -> int:
-    n_0, n_1 = int(np.count_nonzero(y == 0)), int(np.count_nonzero(y == 1))
+    n_0, n_1 = zeros_and_ones(y)
     free = [i for i in range(1, len(X_type) + 1) if i not in node.used]
     igr: dict[int, float] = {}
     for i in free:
@@ -98,10 +98,9 @@ def _best_column(node: Visit, by_column: Array, X_type: Sequence[int], y: Array,
                 other = value_text(float(y[(y != 0) & (y != 1)][0]))
                 raise _stop(node, "two-classes", f"scoring column {i} needs labels 0 and 1, but one is {other}")
             # A call without rows scores NaN here. If that wins, the node has no branches and nothing stops.
-            tallies = counts_by_value(by_column[i - 1, node.rows], y.astype(np.intp)).values() if len(y) else ()
-            igr[i] = divide(*gain_and_split([[tally.get(label, 0) / len(y) for tally in tallies] for label in (0, 1)]))
+            igr[i] = divide(*gain_and_split(joint_shares(by_column[i - 1, node.rows], y)))
     numerical = [i for i in free if X_type[i - 1] == NUMERICAL and len(y)]
-    for i, (score, t) in zip(numerical, _best_cuts(by_column, numerical, node.rows, n_0, n_1, x_log_x)):
+    for i, (score, t) in zip(numerical, _best_cuts(by_column, numerical, node, n_0, n_1, x_log_x)):
         igr[i], node.thresholds[i] = score, t
     if not igr:
         raise _stop(node, "columns-exhausted", "its labels are mixed and no column is left")
@@ -112,6 +111,16 @@ def _best_column(node: Visit, by_column: Array, X_type: Sequence[int], y: Array,
     if node.chosen not in igr:
         raise _stop(node, "used-column", f"column {node.chosen} is used up, yet its score of 0 is the maximum")
     return node.chosen
+
+
+def zeros_and_ones(y: Array) -> tuple[int, int]:
+    return int(np.count_nonzero(y == 0)), int(np.count_nonzero(y == 1))
+
+
+def joint_shares(values: Array, y: Array) -> list[list[float]]:
+    """J for a categorical column: a row for label 0 and one for label 1, with a share for each value."""
+    tallies = counts_by_value(values, y.astype(np.intp)).values() if len(y) else ()
+    return [[tally.get(label, 0) / len(y) for tally in tallies] for label in (0, 1)]
 
 
 def gain_and_split(J: Sequence[Sequence[float]]) -> tuple[float, float]:
@@ -140,13 +149,13 @@ def blind_gain_and_split(left: int, right: int, n_0: int, n_1: int) -> tuple[flo
 
 
 def _best_cuts(
-    by_column: Array, columns: list[int], rows: Array, n_0: int, n_1: int, x_log_x: Array
+    by_column: Array, columns: list[int], node: Visit, n_0: int, n_1: int, x_log_x: Array
 ) -> Iterator[tuple[float, float]]:
     """The loop over thresholds, for each column: its score and its threshold."""
     if not columns:
         return
-    n = len(rows)
-    values = by_column[np.subtract(columns, 1)[:, None], rows]
+    n = len(node.rows)
+    values = by_column[np.subtract(columns, 1)[:, None], node.rows]
     values.sort(axis=1)
     if entropy([n * n_0, n * n_1]) == 0:
         # Every score is NaN, and a NaN record is always replaced, so the last threshold stays.
@@ -157,8 +166,10 @@ def _best_cuts(
     unevenness = np.where(is_cut, x_log_x[1 : n + 1] + x_log_x[n - 1 :: -1], np.inf)
     # A sum of 2n terms is off by at most 2n roundings, so no less even cut than these can win.
     close = unevenness <= unevenness.min(axis=1, keepdims=True) * (1 + (n + 8) * 5e-16)
-    for column_values, column_close in zip(values, close):
+    for i, column_values, column_close in zip(columns, values, close):
         lefts = (column_close.nonzero()[0] + 1).tolist()
         scores = [divide(*blind_gain_and_split(left, n - left, n_0, n_1)) for left in lefts]
-        best = first_maximum(scores)
-        yield scores[best], float(column_values[lefts[best] - 1])
+        cuts, best = [float(column_values[left - 1]) for left in lefts], first_maximum(scores)
+        if len(cuts) > 1:
+            node.close_calls[i] = list(zip(cuts, scores, lefts))
+        yield scores[best], cuts[best]

@@ -95,15 +95,19 @@ def H(counts: Collection[int]) -> float:
 
 def column_score(H_c: float, by_value: dict[float, Any]) -> float:
     """The IGR of one column, from the class counts at each of its values, ascending."""
-    sizes = [sum(counts) for counts in by_value.values()]
-    return divide(H_c - conditional_entropy(by_value), H(sizes))
+    return divide(*gain_and_split(H_c, by_value))
 
 
-def conditional_entropy(by_value: dict[float, Any]) -> float:
+def gain_and_split(H_c: float, by_value: dict[float, Any]) -> tuple[float, float]:
+    H_cxj = add_up([share * H_cx for share, H_cx in conditional_terms(by_value)])
+    return H_c - H_cxj, H([sum(counts) for counts in by_value.values()])
+
+
+def conditional_terms(by_value: dict[float, Any]) -> list[tuple[float, float]]:
     sizes = [sum(counts) for counts in by_value.values()]
     rows = sum(sizes)
     # Quirk value-as-index: the i-th share meets the rows whose *value* is i, which is right only for values 1..k.
-    return add_up([size / rows * H(by_value.get(i, ())) for i, size in enumerate(sizes, 1)])
+    return [(size / rows, H(by_value.get(i, ()))) for i, size in enumerate(sizes, 1)]
 
 
 def binarise(values: Array, t: float) -> Array:
@@ -141,19 +145,23 @@ def _preprocess(
     too_close = 1e-9 + 4e-15 * rows * len(counts)
     at_once = max(1, _CELLS_AT_ONCE // rows)
     for first in range(0, len(columns), at_once):
-        values = by_column[np.subtract(columns[first : first + at_once], 1)[:, None], node.rows]
+        some = columns[first : first + at_once]
+        values = by_column[np.subtract(some, 1)[:, None], node.rows]
         sorted_classes = classes[node.rows].take(values.argsort(axis=1))
         values.sort(axis=1)
         rough = _rough_scores(sorted_classes, counts, x_log_x)
         # Quirk negative-threshold: such a cut has all rows on one side, so it scores NaN.
         is_cut = (values[:, :-1] != values[:, 1:]) & (values[:, :-1] >= 0)
         close = is_cut & (rough >= (rough * is_cut).max(axis=1, keepdims=True) - too_close)
-        for column_values, column_classes, column_close in zip(values, sorted_classes, close):
+        for j, column_values, column_classes, column_close in zip(some, values, sorted_classes, close):
             sizes = (column_close.nonzero()[0] + 1).tolist()
             if sizes:
                 sides = list(counts_at_cuts(column_classes, counts, sizes))
-                best = first_maximum([cut_score(*side) for side in sides]) if len(sides) > 1 else 0
-                yield float(column_values[sizes[best] - 1]), dict(enumerate(sides[best]))
+                cuts, best = [float(column_values[size - 1]) for size in sizes], 0
+                if len(cuts) > 1:
+                    scores = [cut_score(*side) for side in sides]
+                    node.close_calls[j], best = list(zip(cuts, scores, sides)), first_maximum(scores)
+                yield cuts[best], dict(enumerate(sides[best]))
             else:  # every score is NaN, so the lowest value is kept
                 lowest = float(column_values[0])
                 yield lowest, {int(lowest < 0): counts.tolist()}
@@ -168,6 +176,17 @@ def _rough_scores(sorted_classes: Array, counts: Array, x_log_x: Array) -> Array
         gain += x_log_x.take(left)
         gain += x_log_x.take(counts[code] - left)
     return gain / split
+
+
+def stops_on_padding(visits: Iterable[Visit]) -> Visit | None:
+    """Quirk padding: the first leaf whose path is longer than all before it, while two or more precede it."""
+    longest = 0
+    for rows_before, leaf in enumerate(visit for visit in visits if visit.label is not None):
+        length = len(list(leaf.steps()))
+        if length > longest and rows_before >= 2:
+            return leaf
+        longest = max(longest, length)
+    return None
 
 
 def padded(paths: Sequence[Sequence[tuple[int, float]]]) -> Array:

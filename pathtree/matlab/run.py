@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from ..data.columns import Array, value_text
 from ..errors import InputError
+from ..table.paths import Operator
 
 
 @dataclass(eq=False)
@@ -15,18 +17,20 @@ class Visit:
 
     `step` is the (column, operator, value) that led here. `scores` is the program's own vector of gain
     ratios, and `thresholds` what it found for each numerical column. A leaf has a `label` and no `chosen`.
+    `close_calls` lists, by column, the (threshold, score, counts) of the cuts that were too close to call roughly.
     """
 
     parent: Visit | None
-    step: tuple[int, str, float] | None
+    step: tuple[int, Operator, float] | None
     rows: Array
     used: frozenset[int]
     scores: list[float] = field(default_factory=list)
     thresholds: dict[int, float] = field(default_factory=dict)
+    close_calls: dict[int, list[tuple[float, float, Any]]] = field(default_factory=dict)
     chosen: int | None = None
     label: float | None = None
 
-    def steps(self) -> Iterator[tuple[int, str, float]]:
+    def steps(self) -> Iterator[tuple[int, Operator, float]]:
         """The steps from here up to the root."""
         visit: Visit | None = self
         while visit is not None and visit.step is not None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ..data.columns import Kind, date_text, value_text
+from ..data.columns import Column, Kind, date_text, value_text
 
 Operator = Literal["=", "<=", ">"]
 
@@ -24,8 +24,20 @@ class Condition:
     def value_text(self) -> str:
         return date_text(self.value) if self.kind == "date" else value_text(self.value)
 
+    @property
+    def edge_text(self) -> str:
+        """The condition on a branch of a drawing, whose node already names the column."""
+        return self.value_text if self.operator == "=" else f"{self.operator} {self.value_text}"
+
     def __str__(self) -> str:
         return f"{self.column} {self.operator} {self.value_text}"
+
+
+def branch_condition(column: Column, threshold: float, branch: int) -> Condition:
+    """`branch` is a category code, or 0 for at most the threshold and 1 for above it."""
+    if column.is_categorical:
+        return Condition(column.name, "=", column.categories[branch], column.kind)
+    return Condition(column.name, ">" if branch else "<=", threshold, column.kind)
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from ..data.frames import Frame
 from .builder import TreeBuilder
 from .grid import Grid, amount, printable
 from .nested import Fork, Leaf, flatten
-from .paths import Bounds, Condition, Match, Path, conjunction, narrow
+from .paths import Bounds, Condition, Match, Path, branch_condition, conjunction, narrow
 from .predictor import Predictor
 from .tree import LEAF, NO_ANSWER, Tree
 
@@ -217,16 +217,9 @@ class PathTable:
 
     @cached_property
     def _conditions(self) -> list[Condition]:
-        tree, conditions = self.tree, []
-        parent = tree.parent[1:]
+        tree, parent = self.tree, self.tree.parent[1:]
         steps = zip(tree.column[parent].tolist(), tree.threshold[parent].tolist(), tree.branch[1:].tolist())
-        for index, threshold, branch in steps:
-            column = self.columns[index]
-            if column.is_categorical:
-                conditions.append(Condition(column.name, "=", column.categories[branch], column.kind))
-            else:
-                conditions.append(Condition(column.name, ">" if branch else "<=", threshold, column.kind))
-        return conditions
+        return [branch_condition(self.columns[index], threshold, branch) for index, threshold, branch in steps]
 
     @cached_property
     def label_values(self) -> Array:

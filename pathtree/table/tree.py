@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from ..data.columns import Array
+from ..errors import InputError
 
 EPSILON = 1e-6
 LEAF = -1
@@ -30,6 +31,15 @@ def ranges(starts: Array, lengths: Array) -> Array:
     """The runs `start, start + 1, ...` of the given lengths, joined."""
     ends = np.cumsum(lengths)
     return np.repeat(starts - ends + lengths, lengths) + np.arange(ends[-1] if len(ends) else 0)
+
+
+def depth_within(depths: Array, most_nodes: int, chosen: int | None) -> int:
+    """The depth to cut a tree at: as chosen, or else the greatest that keeps it within `most_nodes`."""
+    if chosen is None:
+        return max(0, int(np.searchsorted(np.cumsum(np.bincount(depths)), most_nodes, "right")) - 1)
+    if not isinstance(chosen, int | np.integer) or chosen < 0:
+        raise InputError(f"depth must be a whole number from 0, not {chosen!r}.")
+    return chosen
 
 
 @dataclass(frozen=True, eq=False)

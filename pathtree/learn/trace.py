@@ -1,0 +1,199 @@
+"""The record of how a tree was made: the same shape for both learners and both coursework programs."""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..data.columns import Array, Column
+from ..data.dataset import Dataset
+from ..errors import InputError
+from ..table.grid import amount
+from ..table.paths import Condition, branch_condition
+from ..table.table import PathTable
+from ..table.tree import depth_within
+
+MOST_CUTS_LISTED = 25
+MOST_ROWS_LISTED = 50
+MOST_BRANCHES_LISTED = 30
+# Without a chosen depth, as many whole levels are explained as fit in this many nodes.
+MOST_STEPS = 150
+
+
+@dataclass(frozen=True)
+class Cut:
+    threshold: float
+    gain: float
+    ratio: float
+
+
+@dataclass(frozen=True)
+class Branch:
+    condition: Condition
+    weights: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One column at one node, in bits per row, as the algorithm computed it.
+
+    `ratio` is (gain - penalty) / split_info. `cuts` lists the best of the `cut_count` thresholds tried, and
+    `branches` the first of `branch_count`. `right_ratio` is, for a coursework program, the true gain ratio.
+    """
+
+    column: str
+    verdict: str
+    gain: float | None = None
+    split_info: float | None = None
+    ratio: float | None = None
+    penalty: float = 0.0
+    threshold: float | None = None
+    branches: tuple[Branch, ...] = ()
+    branch_count: int = 0
+    missing: float = 0.0
+    working: tuple[str, ...] = ()
+    cuts: tuple[Cut, ...] = ()
+    cut_count: int = 0
+    right_ratio: float | None = None
+
+
+@dataclass(frozen=True)
+class Step:
+    """One node. Nodes are numbered from 1 in depth-first order, and rows from 1; `rows` lists the first few."""
+
+    node: int
+    parent: int | None
+    depth: int
+    conditions: tuple[Condition, ...]
+    rows: tuple[int, ...]
+    row_count: int
+    weights: tuple[float, ...]
+    entropy: float
+    candidates: tuple[Candidate, ...]
+    winner: str | None
+    tied: tuple[str, ...]
+    label: Any
+    reason: str
+
+
+@dataclass(frozen=True)
+class Pruning:
+    """One decision about a node's subtree: `action` is collapse, leaf, keep, or raise, which moves up `raised`."""
+
+    node: int
+    action: str
+    as_leaf: float
+    as_subtree: float
+    as_heaviest_branch: float | None
+    reason: str
+    raised: int | None = None
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A quirk of the coursework that changed something, or a choice that `rounding` alone decided."""
+
+    quirk: str
+    node: int
+    place: str
+    computed: str
+    right: str
+
+    def __str__(self) -> str:
+        return f"{self.quirk} at node {self.node} ({self.place}): {self.computed} {self.right}"
+
+
+class Trace(ABC):
+    """Steps are built when asked for, so a large tree costs only what is shown of it.
+
+    `table` is None, and `stop` says why, where a coursework program has no result.
+    """
+
+    algorithm: str
+    title: str
+    data: Dataset
+    table: PathTable | None
+    depths: Array
+    stop: str | None = None
+    notes: Sequence[str] = ()
+    findings: Sequence[Finding] | None = None
+
+    @abstractmethod
+    def step(self, node: int) -> Step: ...
+
+    @abstractmethod
+    def cut_scores(self, node: int, column: int) -> tuple[Array, Array, Array]:
+        """Every threshold tried on a numeric column at a node, with its gain and its ratio."""
+
+    @abstractmethod
+    def nodes_behind_table(self) -> list[int | None]:
+        """For each node of `table.tree`, the step that made it."""
+
+    def pruning(self, nodes: Iterable[int]) -> list[Pruning]:
+        return []
+
+    def checked(self, node: int) -> int:
+        if not isinstance(node, int | np.integer) or not 1 <= node <= len(self.depths):
+            raise InputError(f"There is no node {node}: they are numbered from 1 to {len(self.depths)}.")
+        return node
+
+    def select(self, node: int = 1, depth: int | None = None) -> tuple[list[int], int]:
+        """The nodes from `node` down to `depth` levels below it, and how many deeper ones that leaves out."""
+        below = self.depths[self.checked(node) - 1 :] - self.depths[node - 1]
+        below = below[: 1 + int(np.argmax(np.append(below[1:], 0) <= 0))]
+        chosen = np.flatnonzero(below <= depth_within(below, MOST_STEPS, depth)) + node
+        return chosen.tolist(), len(below) - len(chosen)
+
+
+def entropy_of(weights: Iterable[float]) -> float:
+    present = [weight for weight in weights if weight > 0]
+    total = sum(present)
+    return sum(weight / total * math.log2(total / weight) for weight in present) + 0.0
+
+
+def bits(value: float | None) -> str:
+    """Three decimals, and more where those would show a real amount as zero."""
+    if value is None:
+        return "-"
+    if not math.isfinite(value):
+        return "NaN" if value != value else "Inf" if value > 0 else "-Inf"
+    if abs(value) < 1e-12:
+        return "0.000"
+    return f"{value:.3f}" if abs(value) >= 0.001 else f"{value:.3g}" if abs(value) < 1e-6 else f"{value:.6f}"
+
+
+def entropy_formula(weights: Iterable[float]) -> str:
+    """Such as "-9/14 log2(9/14) - 5/14 log2(5/14)"."""
+    present = [weight for weight in weights if weight > 0]
+    total = amount(sum(present))
+    terms = [f"{amount(weight)}/{total} log2({amount(weight)}/{total})" for weight in present[:MOST_BRANCHES_LISTED]]
+    return "-" + shortened(terms, " - ", len(present)) if terms else "0"
+
+
+def shortened(terms: Sequence[str], joiner: str, count: int) -> str:
+    return joiner.join([*terms[:MOST_BRANCHES_LISTED], *["..."] * (count > MOST_BRANCHES_LISTED)])
+
+
+def best_cuts(thresholds: Array, gains: Array, ratios: Array, scores: Array) -> tuple[Cut, ...]:
+    """The few with the highest scores, by ascending threshold."""
+    chosen = np.arange(len(scores))
+    if len(scores) > MOST_CUTS_LISTED:
+        chosen = np.sort(np.argsort(-np.round(scores, 12), kind="stable")[:MOST_CUTS_LISTED])
+    return tuple(map(Cut, thresholds[chosen].tolist(), gains[chosen].tolist(), ratios[chosen].tolist()))
+
+
+def count_table(
+    column: Column, threshold: float, branch: Array, labels: Array, weights: Array | None, classes: int
+) -> tuple[tuple[Branch, ...], int]:
+    """The class weights of the first few branches that rows take, and how many branches there are."""
+    present = np.flatnonzero(np.bincount(branch))
+    listed = present[:MOST_BRANCHES_LISTED]
+    cells = np.bincount(np.searchsorted(listed, branch) * classes + labels, weights, (len(listed) + 1) * classes)
+    rows = cells.reshape(-1, classes).astype(float).tolist()
+    branches = (Branch(branch_condition(column, threshold, code), tuple(row)) for code, row in zip(listed.tolist(), rows))
+    return tuple(branches), len(present)

@@ -1,0 +1,159 @@
+"""The trace of a coursework run: the numbers that the program computed, beside the right ones."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..data.columns import Array, value_text
+from ..learn.trace import (
+    MOST_ROWS_LISTED,
+    Candidate,
+    Step,
+    Trace,
+    best_cuts,
+    bits,
+    count_table,
+    entropy_formula,
+    entropy_of,
+    shortened,
+)
+from ..table.paths import Condition
+from . import nested_program, path_program
+from .arithmetic import divide
+from .audit import audit
+from .nodes import Nodes
+from .reproduction import Reproduction
+from .rounding import is_same
+from .run import CourseworkError, Visit
+
+
+class CourseworkTrace(Trace):
+    def __init__(self, run: Reproduction) -> None:
+        self._run, self._nodes, self._is_nested = run, Nodes(run), run.program == "tree_fit"
+        self.algorithm, self.title = run.program, f"The coursework's {run.program}, as it runs under GNU Octave"
+        self.data = run.data.dataset
+        self.stop = str(run.outcome) if isinstance(run.outcome, CourseworkError) else None
+        self.table = None if self.stop else run.table
+        self.depths = np.array([sum(1 for _ in visit.steps()) for visit in run.visits])
+        self.notes = [f"Coded as numbers, {line}" for line in run.data.coding.legend()]
+        self.findings = audit(self._nodes)
+
+    def nodes_behind_table(self) -> list[int | None]:
+        """Nodes are paired by their branches, since a shared threshold may have replaced a node's own."""
+        table, behind = self._run.table, [1]
+
+        def key(parent: int | None, condition: Condition) -> tuple[object, ...]:
+            return parent, condition.column, condition.operator, condition.operator == "=" and condition.value
+
+        number = self._nodes.number
+        child = {key(number[v.parent], self._nodes.conditions(v)[-1]): number[v] for v in number if v.parent}
+        for node in range(1, len(table.tree)):
+            behind.append(child.get(key(behind[table.tree.parent[node]], table.condition(node)), 0))
+        return [node or None for node in behind]
+
+    def step(self, node: int) -> Step:
+        visit, nodes = self._run.visits[self.checked(node) - 1], self._nodes
+        counts, chosen = nodes.class_counts(visit), visit.chosen
+        columns = range(1, len(visit.scores) + 1)
+        tied = [j for j in columns if chosen and j != chosen and is_same(visit.scores[j - 1], visit.scores[chosen - 1])]
+        numbers = self._run.data.coding.class_numbers
+        label = None if visit.label is None else self.data.classes[numbers.index(visit.label)]
+        return Step(
+            node=node,
+            parent=nodes.number[visit.parent] if visit.parent else None,
+            depth=int(self.depths[node - 1]),
+            conditions=nodes.conditions(visit),
+            rows=tuple((visit.rows[:MOST_ROWS_LISTED] + 1).tolist()),
+            row_count=len(visit.rows),
+            weights=tuple(map(float, counts)),
+            entropy=entropy_of(counts),
+            candidates=tuple(self._candidate(visit, column) for column in columns),
+            winner=nodes.name(chosen) if chosen else None,
+            tied=tuple(map(nodes.name, tied)),
+            label=label,
+            reason=self._reason(visit, label, tied),
+        )
+
+    def _reason(self, visit: Visit, label: object, tied: list[int]) -> str:
+        if isinstance(self._run.outcome, CourseworkError) and visit is self._run.visits[-1]:
+            return f"The program has no result here: {self._run.outcome.reason}."
+        if visit.chosen is None:
+            if np.count_nonzero(self._nodes.class_counts(visit)) == 1:
+                return f"Leaf {value_text(label)}: all its rows have one class."
+            source = "the majority" if self._is_nested else "its first row's label"
+            return f"Leaf {value_text(label)}: no column is left. It takes {source}."
+        score = visit.scores[visit.chosen - 1]
+        split = self._nodes.split_text(visit.chosen, visit.thresholds.get(visit.chosen))
+        if score != score:
+            return f"Split on {split}: every score is NaN, so the first column is taken."
+        tie = f" It ties with {', '.join(map(self._nodes.name, tied))}." if tied else ""
+        return f"Split on {split}: its score, {bits(score)}, is the first maximum.{tie}"
+
+    def _candidate(self, visit: Visit, column: int) -> Candidate:
+        nodes, known, threshold = self._nodes, self.data.columns[column - 1], visit.thresholds.get(column)
+        verdict = ", ".join(["used up"] * (column in visit.used) + ["wins"] * (column == visit.chosen))
+        candidate = Candidate(known.name, verdict, ratio=visit.scores[column - 1])
+        if column in visit.used or not len(visit.rows):
+            return candidate
+        branch = self.data.values[column - 1][visit.rows] if threshold is None else nodes.branch_values(visit, column)
+        labels, classes = self.data.labels[visit.rows], len(self.data.classes)
+        branches, count = count_table(known, threshold or 0.0, branch.astype(np.intp), labels, None, classes)
+        gain, split_info, working = (self._nested_working if self._is_nested else self._path_working)(visit, column)
+        working.append(f"score = {bits(gain)} / {bits(split_info)} = {bits(candidate.ratio)}")
+        candidate = replace(candidate, gain=gain, split_info=split_info, threshold=threshold, working=tuple(working))
+        if threshold is not None:
+            thresholds, gains, ratios = self.cut_scores(nodes.number[visit], column - 1)
+            cuts = best_cuts(thresholds, gains, ratios, np.nan_to_num(ratios, nan=-1))
+            candidate = replace(candidate, cuts=cuts, cut_count=len(thresholds))
+        right_ratio = nodes.intended[visit].ratios.get(column)
+        return replace(candidate, branches=branches, branch_count=count, right_ratio=right_ratio)
+
+    def _path_working(self, visit: Visit, column: int) -> tuple[float, float, list[str]]:
+        by_value, H_c = self._nodes.counts(visit, column), path_program.H(self._nodes.class_counts(visit))
+        gain, split = path_program.gain_and_split(H_c, by_value)
+        sizes = [sum(counts) for counts in by_value.values()]
+        entropies = [entropy for _, entropy in path_program.conditional_terms(by_value)]
+        terms = [f"{size}/{len(visit.rows)} × {bits(entropy)}" for size, entropy in zip(sizes, entropies)]
+        lines = [f"gain = {bits(H_c)} - ({shortened(terms, ' + ', len(terms))}) = {bits(gain)}"]
+        if list(by_value) != list(range(1, len(sizes) + 1)):
+            found = shortened([value_text(float(value)) for value in by_value], ", ", len(sizes))
+            lines.insert(0, f"value-as-index: share i meets the entropy of the rows coded i, but the codes here are {found}")
+        return gain, split, [*lines, f"split information = {entropy_formula(sizes)} = {bits(split)}"]
+
+    def _nested_working(self, visit: Visit, column: int) -> tuple[float, float, list[str]]:
+        values, y = self._nodes.values(visit, column), self._run.data.labels[visit.rows]
+        if column not in visit.thresholds:
+            gain, split = nested_program.gain_and_split(nested_program.joint_shares(values, y))
+            tallies = self._nodes.counts(visit, column).values()
+            terms = [f"{sum(tally)}/{len(y)} × {bits(entropy_of(tally))}" for tally in tallies]
+            before = bits(entropy_of(self._nodes.class_counts(visit)))
+            lines = [f"gain = {before} - ({shortened(terms, ' + ', len(terms))}) = {bits(gain)}"]
+            return gain, split, [*lines, f"split information = {entropy_formula(map(sum, tallies))} = {bits(split)}"]
+        n, left, (n_0, n_1) = len(y), int(np.count_nonzero(values <= visit.thresholds[column])), nested_program.zeros_and_ones(y)
+        gain, split = nested_program.blind_gain_and_split(left, n - left, n_0, n_1)
+
+        def x_log_x(*counts: int) -> str:
+            return " + ".join(f"{count} log2({count})" for count in counts if count) or "0"
+
+        lines = [
+            "label-blind-threshold: the entropies are taken of raw counts, and the labels on each side play no part",
+            f"gain = -({x_log_x(n * n_0, n * n_1)}) = {bits(gain)}",
+            f"split information = -{n_0 + n_1} × ({x_log_x(left, n - left)}) = {bits(split)}",
+        ]
+        return gain, split, lines
+
+    def cut_scores(self, node: int, column: int) -> tuple[Array, Array, Array]:
+        visit = self._run.visits[self.checked(node) - 1]
+        values, n = self._nodes.values(visit, column + 1), len(visit.rows)
+        thresholds, repeats = np.unique(values, return_counts=True)
+        lefts = np.cumsum(repeats).tolist()
+        if self._is_nested:
+            by_class = nested_program.zeros_and_ones(self._run.data.labels[visit.rows])
+            scores = [nested_program.blind_gain_and_split(left, n - left, *by_class) for left in lefts]
+            return thresholds, np.array([gain for gain, _ in scores]), np.array([divide(*pair) for pair in scores])
+        classes = self.data.labels[visit.rows][np.argsort(values)]
+        sides = path_program.counts_at_cuts(classes, np.bincount(classes), lefts)
+        ratios = np.where(thresholds < 0, np.nan, [path_program.cut_score(*side) for side in sides])
+        return thresholds, ratios * [entropy_of([left, n - left]) for left in lefts], ratios

@@ -1,0 +1,1 @@
+"""Text, documents, queries, pages and pictures. Everything here returns a value and never prints."""

@@ -1,0 +1,126 @@
+"""`explain`: how a tree was made, to read in Python or to render."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from ..data.dataset import as_dataset, counted
+from ..errors import InputError
+from ..learn.settings import ALGORITHMS, settings_for
+from ..learn.trace import Finding, Pruning, Step, Trace
+from ..learn.tracing import LearnerTrace
+from ..matlab.reproduction import PROGRAMS, reproduce
+from ..matlab.tracing import CourseworkTrace
+from ..table.table import PathTable
+from .document import as_html, as_markdown, as_text
+from .handout import handout
+from .json_values import json_text
+from .latex import as_latex
+
+TRACE_FORMATS = ("text", "markdown", "latex", "html", "json")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanation:
+    """A trace, cut to the nodes from `node` down to `depth` levels below it."""
+
+    trace: Trace
+    node: int = 1
+    depth: int | None = None
+
+    @property
+    def table(self) -> PathTable | None:
+        """None where a coursework program has no result."""
+        return self.trace.table
+
+    @property
+    def findings(self) -> Sequence[Finding]:
+        """The audit of a whole coursework run; empty for id3 and c45."""
+        return self.trace.findings or ()
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        return [self.trace.step(node) for node in self._selection[0]]
+
+    @property
+    def pruning(self) -> list[Pruning]:
+        return self.trace.pruning(self._selection[0])
+
+    @cached_property
+    def _selection(self) -> tuple[list[int], int]:
+        return self.trace.select(self.node, self.depth)
+
+    def cut(self, node: int = 1, depth: int | None = None) -> Explanation:
+        """Another part of the same tree, without growing it again."""
+        return Explanation(self.trace, node, depth)
+
+    def render(self, format: str = "text") -> str:
+        """As "text", "markdown", "latex", "json", or "html", which is the interactive lesson."""
+        if format not in TRACE_FORMATS:
+            raise InputError(f"There is no format {format!r}. Choose from: {', '.join(TRACE_FORMATS)}.")
+        if format == "json":
+            return self._json()
+        if format == "html":
+            from .lesson import lesson_page
+
+            return lesson_page(self.trace, self.steps, self._selection[1])
+        writer = {"text": as_text, "markdown": as_markdown, "latex": as_latex}[format]
+        return writer(handout(self.trace, self.steps, self._selection[1]))
+
+    def _json(self) -> str:
+        trace = self.trace
+        content: dict[str, Any] = {"algorithm": trace.algorithm, "target": trace.data.target.name, "classes": trace.data.classes}
+        content |= {"steps": self.steps, "nodes_left_out": self._selection[1], "pruning": self.pruning}
+        content |= {"findings": self.findings, "stop": trace.stop}
+        return json_text(content)
+
+    def __str__(self) -> str:
+        return self.render()
+
+    def __repr__(self) -> str:
+        return f"<Explanation of {self.trace.algorithm}: {counted(len(self.trace.depths), 'node')}; print it to read it>"
+
+    def _repr_html_(self) -> str:
+        page = as_html(handout(self.trace, self.steps, self._selection[1]))
+        return f'<div class="tex2jax_ignore mathjax_ignore">{page}</div>'
+
+
+def explain(
+    X: Any,
+    y: Any = None,
+    algorithm: str = "c45",
+    categorical: Iterable[str | int] | None = None,
+    feature_names: Iterable[str] | None = None,
+    *,
+    sample_weight: Any = None,
+    numerical_cols: Any = None,
+    node: int = 1,
+    depth: int | None = None,
+    **settings: Any,
+) -> Explanation:
+    """Every calculation behind a tree. It takes `fit`'s arguments.
+
+    `algorithm` may also be "construct_tree" or "tree_fit", which take `numerical_cols` (from 1) and add the audit.
+    A large tree is cut to the levels that fit in 150 nodes, unless `node` and `depth` choose another part.
+
+    >>> root = explain([["p"], ["p"], ["q"], ["q"]], ["a", "a", "b", "b"], "id3").steps[0]
+    >>> root.entropy, root.winner, root.candidates[0].ratio
+    (1.0, 'x0', 1.0)
+    """
+    if algorithm not in ALGORITHMS + PROGRAMS:
+        raise InputError(f"There is no algorithm {algorithm!r}. Choose from: {', '.join(ALGORITHMS + PROGRAMS)}.")
+    data = as_dataset(X, y, categorical, feature_names)
+    trace: Trace
+    if algorithm in PROGRAMS:
+        if settings or sample_weight is not None:
+            raise InputError(f"{algorithm} has no setting {next(iter(settings), 'sample_weight')}.")
+        trace = CourseworkTrace(reproduce(data, algorithm, numerical_cols))
+    elif numerical_cols is not None:
+        raise InputError(f"numerical_cols belongs to the coursework; {algorithm} takes `categorical` instead.")
+    else:
+        trace = LearnerTrace(data, settings_for(algorithm, **settings), sample_weight)
+    trace.select(node, depth)
+    return Explanation(trace, node, depth)
