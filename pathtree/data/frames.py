@@ -62,6 +62,8 @@ def frame_of(data: Any, one_row_if_flat: bool = False) -> Frame:
 
 def cells_of(series: Any, name: str) -> Cells:
     """Accept one column: a sequence, an array, a column vector, or a pandas or Polars series."""
+    if isinstance(series, Cells):
+        return series
     library = _library(series)
     if library in ("pandas", "polars") and len(series.shape) == 1:
         return _pandas_cells(series, name) if library == "pandas" else _polars_cells(series, name)

@@ -70,6 +70,7 @@ class Rows:
     frame: Frame
     labels: Cells | None
     summary: str
+    width: int
 
 
 def read_rows(path: FilePath, table: PathTable, options: ReadOptions, target: str | int | None = None) -> Rows:
@@ -94,7 +95,25 @@ def rows_of(content: bytes, suffix: str, table: PathTable, options: ReadOptions,
     labels = None if label is None else reader.known(label, table.target_column)
     described = [counted(sheet.rows, "row"), kinds_summary(table.columns)]
     described += [] if label is None else [f"target {sheet.names[label] if sheet.header else table.target!r}"]
-    return Rows(frame, labels, "; ".join(filter(None, described + sheet.notes)))
+    return Rows(frame, labels, "; ".join(filter(None, described + sheet.notes)), len(sheet.columns))
+
+
+def typed_row(text: str, table: PathTable) -> Frame:
+    """Rows as someone types them: 90,1,10 or 90 1 10, or as in MATLAB, [90 1 10; 30 0 70]."""
+    text = text.strip()
+    if text.startswith("[") and text.endswith("]"):
+        text = text[1:-1].replace(";", "\n")
+    if len(table.columns) == 1:
+        options = ReadOptions(header=False, delimiter="\t")
+    else:
+        options = ReadOptions(header=False, delimiter=next((mark for mark in "\t;," if mark in text), " "))
+    try:
+        rows = rows_of(text.encode("utf-8", "replace"), "", table, options)
+        if rows.width != len(table.columns):
+            raise InputError(f"It has {rows.width} values for {counted(len(table.columns), 'column')}.")
+    except InputError as error:
+        raise InputError(f"The row {text!r} does not fit {listing(column.name for column in table.columns)}. {error}") from None
+    return rows.frame
 
 
 def _match_by_name(sheet: Sheet, table: PathTable, label: int | None) -> tuple[list[int], int | None] | None:

@@ -18,8 +18,6 @@ from .path_program import binarise
 from .reproduction import Reproduction
 from .run import Visit
 
-# Both programs set out to compute this.
-INTENDED = {"algorithm": "id3", "criterion": "gain_ratio"}
 
 
 @dataclass(frozen=True)
@@ -78,7 +76,7 @@ class Nodes:
     @cached_property
     def intended(self) -> dict[Visit, Intended]:
         """For every node that scored its columns. The real grower's scorer does the work, many nodes at a time."""
-        problem, settings = Problem(self.dataset), settings_for(INTENDED["algorithm"], INTENDED["criterion"])
+        problem, settings = Problem(self.dataset), settings_for("id3", "gain_ratio")
         width = len(self.dataset.columns)
         values = {j: problem.distinct_values(j - 1) for j in self.run.data.numerical_cols}
         by_depth: dict[int, list[Visit]] = {}

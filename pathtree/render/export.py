@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from .explanation import Explanation
 
 TABLE_FORMATS = ("text", "tree", "rules", "markdown", "latex", "csv", "sql", "dot", "mermaid", "html")
+PICTURE_FORMATS = ("png", "svg", "pdf")
 # Deeper levels give their depth as a number, or a very deep tree's text would grow with its square.
 _DEEPEST_INDENT = 40
 

@@ -9,6 +9,7 @@ from ..data.columns import Column, value_text
 from ..data.dataset import counted
 from ..learn.trace import Candidate, Cut, Finding, Pruning, Step, Trace, bits, entropy_formula, entropy_of
 from ..table.grid import Grid, amount
+from .coursework import audit_summary
 from .document import Block, Heading, Lines, Paragraph
 
 _MOST_PATHS = 150
@@ -140,15 +141,3 @@ def result_blocks(trace: Trace) -> Iterator[Block]:
     yield Heading(2, "Result")
     if trace.stop:
         yield Paragraph(trace.stop)
-
-
-def audit_summary(findings: Sequence[Finding]) -> list[str]:
-    """The short form: each quirk once, with where it first struck."""
-    by_quirk: dict[str, list[Finding]] = {}
-    for finding in sorted(findings, key=lambda finding: finding.quirk == "rounding"):
-        by_quirk.setdefault(finding.quirk, []).append(finding)
-    lines = []
-    for quirk, (first, *others) in by_quirk.items():
-        also = f", and at {counted(len(others), 'more node')}" if others else ""
-        lines += [f"{quirk}, at node {first.node} ({first.place}){also}:", f"  {first.computed}", f"  {first.right}"]
-    return lines or ["No quirk changed anything: every node is as id3 with gain ratio would make it."]

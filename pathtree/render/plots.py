@@ -20,7 +20,6 @@ from .diagram import BAR, LIT_COLOUR, LIT_FILL, class_colour, table_diagram
 if TYPE_CHECKING:
     from .explanation import Explanation
 
-PICTURE_FORMATS = ("png", "svg", "pdf")
 _FONT_POINTS = 10
 _MOST_IN_LEGEND = 26
 _MOST_PIXELS = 30_000

@@ -1,0 +1,20 @@
+"""pathtree explain"""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from ..render.explanation import explain
+from .inputs import coursework_data, settings
+from .output import check_output, emit, format_for, note
+
+
+def run(arguments: Namespace) -> int:
+    check_output(arguments.output, arguments.data)
+    data, numerical_cols, summary = coursework_data(arguments)
+    if arguments.numerical_cols is None and arguments.algorithm in (None, "c45", "id3"):
+        numerical_cols = None
+    options = {"numerical_cols": numerical_cols, "node": arguments.node, "depth": arguments.depth, **settings(arguments)}
+    emit(explain(data, **options).render(format_for(arguments.format, arguments.output)), arguments.output)
+    note(summary or "no DATA was given, so this is the coursework's example")
+    return 0

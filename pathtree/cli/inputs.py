@@ -1,0 +1,58 @@
+"""From flags to data, settings and models."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from dataclasses import fields
+from typing import Any
+
+from ..data.dataset import Dataset
+from ..errors import InputError
+from ..files.datasets import Rows, read_rows, read_training_file
+from ..files.disk import name_of
+from ..files.sheet import ReadOptions
+from ..table.table import PathTable
+from .output import note
+
+_SETTINGS = ("algorithm", "criterion", "min_leaf", "confidence", "prune", "max_depth")
+_DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+
+
+def read_options(arguments: Namespace) -> ReadOptions:
+    given = {field.name: getattr(arguments, field.name) for field in fields(ReadOptions) if field.name in arguments}
+    given["delimiter"] = _DELIMITER_NAMES.get(arguments.delimiter, arguments.delimiter)
+    return ReadOptions(**given)
+
+
+def settings(arguments: Namespace) -> dict[str, Any]:
+    return {name: getattr(arguments, name) for name in _SETTINGS if getattr(arguments, name) is not None}
+
+
+def training_data(arguments: Namespace) -> tuple[Dataset, list[int] | None, str]:
+    """The data, the numerical columns that its file lists, and the line that says what was read."""
+    choices = arguments.target, arguments.categorical, arguments.ignore
+    data, sheet = read_training_file(arguments.data, *choices, read_options(arguments))
+    is_as_filed = arguments.target is None and not arguments.categorical and not arguments.ignore
+    summary = f"read {name_of(arguments.data)}: {'; '.join([data.summary(), *sheet.notes])}"
+    return data, sheet.numerical_cols if is_as_filed else None, summary
+
+
+def coursework_data(arguments: Namespace) -> tuple[Dataset, list[int] | None, str]:
+    """As `training_data`, with the coursework's example as the default and --numerical-cols applied."""
+    from ..matlab.reproduction import example_data
+
+    data, numerical_cols, summary = (example_data(), None, "") if arguments.data is None else training_data(arguments)
+    if arguments.numerical_cols is not None:
+        words = arguments.numerical_cols.lower().strip("[]").replace(",", " ").split()
+        if words != ["none"] and not all(word.lstrip("-").isdecimal() for word in words):
+            raise InputError(f"--numerical-cols takes column numbers such as 1,3, not {arguments.numerical_cols!r}.")
+        numerical_cols = [int(word) for word in words if word != "none"]
+    return data, numerical_cols, summary
+
+
+def rows_for(table: PathTable, path: str, arguments: Namespace) -> Rows:
+    rows = read_rows(path, table, read_options(arguments), arguments.target)
+    note(f"read {name_of(path)}: {rows.summary}")
+    return rows
+
+

@@ -1,0 +1,85 @@
+"""Predictions as CSV, and how good they were as text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..data.cells import as_categories
+from ..data.columns import value_text
+from ..data.dataset import counted
+from ..data.frames import Frame
+from ..errors import listing
+from ..learn.evaluation import Evaluation
+from ..table.grid import Grid
+from ..table.table import PathTable
+from .spreadsheet import csv_line
+
+_MOST_PATHS_NAMED = 3
+
+
+def predictions_csv(table: PathTable, frame: Frame, with_proba: bool, with_why: bool) -> str:
+    """A header, then a line for each row. Each distinct cell is written once and then repeated."""
+    header = ["prediction"]
+    labels = [csv_line([value_text(label)]) for label in (*table.classes, -1)]
+    columns = [[labels[code] for code in table.predict_codes(frame).tolist()]]
+    if with_proba:
+        header += [f"p({value_text(label)})" for label in table.classes]
+        for proba in table.predict_proba(frame).T:
+            distinct, positions = np.unique(proba, return_inverse=True)
+            texts = [repr(round(value, 12)) for value in distinct.tolist()]
+            columns.append([texts[position] for position in positions.tolist()])
+    if with_why:
+        header.append("why")
+        columns.append(_reasons(table, frame))
+    return "\n".join([csv_line(header), *map(",".join, zip(*columns))]) + "\n"
+
+
+def _reasons(table: PathTable, frame: Frame) -> list[str]:
+    rows, nodes, weights = table.resting_places(frame)
+    starts = np.searchsorted(rows, np.arange(frame.rows + 1))
+    named = np.arange(len(rows)) - starts[rows] < _MOST_PATHS_NAMED
+    rule = {node: str(table.match_at(node)) for node in set(nodes[named].tolist())}
+    cell = {node: csv_line([text]) for node, text in rule.items()}
+    reasons = [cell[node] for node in nodes[starts[:-1]].tolist()]
+    for row in np.flatnonzero(np.diff(starts) > 1).tolist():
+        pieces = range(starts[row], starts[row + 1])
+        parts = [f"{weights[piece]:.3f} of {rule[nodes[piece]]}" for piece in pieces[:_MOST_PATHS_NAMED]]
+        more = [f"and {len(pieces) - len(parts)} more"] * (len(pieces) > len(parts))
+        reasons[row] = csv_line([f"shared by a missing value: {'; '.join(parts + more)}"])
+    return reasons
+
+
+def unseen_notes(table: PathTable, frame: Frame) -> Iterator[str]:
+    """A line for each column with values that training did not have. `frame` has the table's own columns."""
+    for index, column in enumerate(table.columns):
+        if column.is_categorical and column.categories:
+            cells = as_categories(frame.cells(index))
+            counts = np.bincount(cells.values + 1, minlength=len(cells.distinct) + 1)[1:].tolist()
+            unseen = {v: n for v, n in zip(cells.distinct, counts) if n and column.code_of(v) == len(column.categories)}
+            if unseen:
+                effect = "the answer of that node" if table.fallback else "-1"
+                yield (
+                    f"{counted(sum(unseen.values()), 'unseen value')} in {column.name!r} ({listing(unseen, 5)}); "
+                    f"a row that is tested on one gets {effect}"
+                )
+
+
+def evaluation_text(evaluation: Evaluation, method: str) -> str:
+    def share(value: float | None) -> str:
+        return "-" if value is None else f"{value:.3f}"
+
+    names = [value_text(label) for label in evaluation.classes]
+    width = len(names) + any(row[-1] for row in evaluation.confusion)
+    header = ["actual \\ predicted", *[*names, "no answer"][:width]]
+    confusion = [[name, *map(str, row[:width])] for name, row in zip(names, evaluation.confusion)]
+    by_class = [
+        [name, share(precision), share(recall), str(sum(row))]
+        for name, precision, recall, row in zip(names, evaluation.precision, evaluation.recall, evaluation.confusion)
+    ]
+    return (
+        f"accuracy {evaluation.accuracy:.3f} ({evaluation.correct:,} of {counted(evaluation.rows, 'row')}; {method})\n\n"
+        f"confusion matrix\n{Grid(header, confusion, 'l' + 'r' * width).text()}\n\n"
+        f"{Grid(['class', 'precision', 'recall', 'rows'], by_class, 'lrrr').text()}\n"
+    )
