@@ -22,7 +22,9 @@ class Data:
         from sklearn.compose import make_column_transformer
         from sklearn.preprocessing import OneHotEncoder
 
-        encoder = make_column_transformer((OneHotEncoder(), self.categorical), remainder="passthrough", sparse_threshold=0.1)
+        encoder = make_column_transformer(
+            (OneHotEncoder(), self.categorical), remainder="passthrough", sparse_threshold=0.1
+        )
         return encoder.fit_transform(self.X)
 
 

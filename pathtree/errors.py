@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib
-from collections.abc import Iterable
 from typing import Any
 
 
@@ -21,10 +20,3 @@ def require(module: str, package: str, purpose: str) -> Any:
         return importlib.import_module(module)
     except ImportError as error:
         raise MissingLibrary(f"{purpose} needs {package}: pip install {package}") from error
-
-
-def listing(items: Iterable[object], most: int = 12) -> str:
-    """Quote the first few items for a message."""
-    quoted = [repr(item) for item in items]
-    more = f" and {len(quoted) - most} more" if len(quoted) > most else ""
-    return ", ".join(quoted[:most]) + more

@@ -62,7 +62,9 @@ class PathTreeClassifier(ClassifierMixin, BaseEstimator):
         if labels.dtype.kind in "fc":
             check_classification_targets(labels[~np.isnan(labels)])
         settings = self.get_params()
-        data = as_dataset(X, y if hasattr(y, "name") else labels, settings.pop("categorical"), settings.pop("feature_names"))
+        data = as_dataset(
+            X, y if hasattr(y, "name") else labels, settings.pop("categorical"), settings.pop("feature_names")
+        )
         self.table_ = fit(data, sample_weight=sample_weight, **settings)
         # scikit-learn expects the classes that occur, sorted, whatever order a categorical dtype declares.
         present = np.flatnonzero(np.bincount(data.labels + 1)[1:])

@@ -11,7 +11,9 @@ from .files.models import load
 from .table.table import PathTable
 
 
-def assert_equivalent(table: PathTable | FilePath, baseline: PathTable | FilePath, data: Any = None, y: Any = None) -> None:
+def assert_equivalent(
+    table: PathTable | FilePath, baseline: PathTable | FilePath, data: Any = None, y: Any = None
+) -> None:
     """Fail, with the readable diff, unless the two answer alike on every input. Each is a table or a model file.
 
     `data` and `y` only add row counts and accuracies to the message.

@@ -10,11 +10,23 @@ from hypothesis import strategies as st
 import pathtree
 
 seeds = st.integers(0, 2**32 - 1)
-ODD_NAMES = ["o'clock", "x,y", "R&D<5", "50%_$", "a|b", "=1+1", 'say "hi"', "back\\slash", "</script><b>", "{#}~^", "é 日本"]
+ODD_NAMES = [
+    "o'clock",
+    "x,y",
+    "R&D<5",
+    "50%_$",
+    "a|b",
+    "=1+1",
+    'say "hi"',
+    "back\\slash",
+    "</script><b>",
+    "{#}~^",
+    "é 日本",
+]
 
 
 def random_rows(rng, kinds, rows, classes=2, holes=0.0, noise=0.2):
-    """Rows and labels. Each kind is "c" (categories), "w" (many categories, some rare), "i" (small integers) or "f" (floats)."""
+    """Rows and labels. Kinds: c categories, w many categories, i small integers, f floats."""
     columns, signal = [], np.zeros(rows)
     for kind in kinds:
         size = 16 if kind == "w" else int(rng.integers(2, 7))

@@ -8,9 +8,9 @@ from pathlib import Path
 from ..compare.against import AGREE, BOTH_STOP, DIFFER, PADDING, Check, check, random_cases
 from ..compare.octave import programs_in
 from ..data.columns import default_names, value_text
-from ..data.dataset import counted
 from ..errors import InputError
 from ..matlab.coding import Arguments, code_dataset
+from ..phrases import counted
 from ..render.spreadsheet import csv_text
 from ..table.grid import printable
 from .inputs import coursework_data
@@ -76,7 +76,9 @@ def _counted_lines(result: Check) -> list[str]:
         lines.append(f"On {counts[PADDING]} it {_PADDING}.")
     if result.smallest:
         case, verdict = result.smallest
-        flags = f"--numerical-cols {','.join(map(str, case.numerical_cols)) or 'none'}" + " --nested" * (result.program == "tree_fit")
+        flags = f"--numerical-cols {','.join(map(str, case.numerical_cols)) or 'none'}"
+        if result.program == "tree_fit":
+            flags += " --nested"
         lines.append(f"Data set {result.first} is the first that differs. Shrunk, {verdict.detail}.")
         lines.append(f"To repeat it, give this CSV as DATA with {flags}:")
     return lines

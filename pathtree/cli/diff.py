@@ -59,7 +59,9 @@ class _Comparer:
         if shape.columns not in self._rows:
             with naming(path):
                 options = read_options(self._arguments)
-                self._rows[shape.columns] = rows_of(self._content, suffix_of(path), shape, options, self._arguments.target)
+                self._rows[shape.columns] = rows_of(
+                    self._content, suffix_of(path), shape, options, self._arguments.target
+                )
             if len(self._rows) == 1:
                 note(f"read {path}: {self._rows[shape.columns].summary}")
         rows = self._rows[shape.columns]
@@ -82,13 +84,20 @@ def _many(arguments: Namespace, comparer: _Comparer) -> int:
     groups = [[names[position] for position in group] for group in group_equivalent(list(tables.values()))]
     if arguments.format == "json":
         results = [
-            {"b": name, **({"error": outcome} if isinstance(outcome, str) else difference_content(outcome, arguments.regions))}
+            {
+                "b": name,
+                **({"error": outcome} if isinstance(outcome, str) else difference_content(outcome, arguments.regions)),
+            }
             for name, outcome in outcomes.items()
         ]
         emit(json_text({"a": first, "results": results, "groups": groups}))
     else:
         lines = [f"Compared with A, {first}:", *(f"  {name}: {_line(outcome)}" for name, outcome in outcomes.items())]
-        lines += ["", "Groups of equivalent models:", *(f"  {i}. {', '.join(group)}" for i, group in enumerate(groups, 1))]
+        lines += [
+            "",
+            "Groups of equivalent models:",
+            *(f"  {i}. {', '.join(group)}" for i, group in enumerate(groups, 1)),
+        ]
         emit_lines(*map(printable, lines))
     failed = [name for name, outcome in outcomes.items() if isinstance(outcome, str)]
     if failed:

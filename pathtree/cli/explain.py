@@ -14,7 +14,12 @@ def run(arguments: Namespace) -> int:
     data, numerical_cols, summary = coursework_data(arguments)
     if arguments.numerical_cols is None and arguments.algorithm in (None, "c45", "id3"):
         numerical_cols = None
-    options = {"numerical_cols": numerical_cols, "node": arguments.node, "depth": arguments.depth, **settings(arguments)}
+    options = {
+        "numerical_cols": numerical_cols,
+        "node": arguments.node,
+        "depth": arguments.depth,
+        **settings(arguments),
+    }
     emit(explain(data, **options).render(format_for(arguments.format, arguments.output)), arguments.output)
     note(summary or "no DATA was given, so this is the coursework's example")
     return 0

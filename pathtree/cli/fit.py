@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from ..data.dataset import counted
 from ..learn.fit import fit
+from ..phrases import counted
 from .inputs import settings, training_data
 from .output import check_output, emit_lines, note, progress
 

@@ -54,5 +54,3 @@ def rows_for(table: PathTable, path: str, arguments: Namespace) -> Rows:
     rows = read_rows(path, table, read_options(arguments), arguments.target)
     note(f"read {name_of(path)}: {rows.summary}")
     return rows
-
-

@@ -13,7 +13,14 @@ from ..errors import InputError
 from ..files.disk import suffix_of, write_atomically
 from ..table.grid import printable
 
-_FORMAT_OF_SUFFIX = {".md": "markdown", ".tex": "latex", ".htm": "html", ".gv": "dot", ".mmd": "mermaid", ".txt": "text"}
+_FORMAT_OF_SUFFIX = {
+    ".md": "markdown",
+    ".tex": "latex",
+    ".htm": "html",
+    ".gv": "dot",
+    ".mmd": "mermaid",
+    ".txt": "text",
+}
 _SECONDS_BEFORE_PROGRESS = 0.5
 
 

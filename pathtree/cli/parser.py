@@ -59,7 +59,9 @@ def _add_reading(command: argparse.ArgumentParser, for_training: bool = True) ->
     add = command.add_argument_group("reading data (columns go by name, or by position from 0)").add_argument
     add("--target", metavar="NAME", help="the column of labels (default: the last)")
     if for_training:
-        add("--categorical", metavar="NAMES", action="append", default=[], help="columns of numbers that are categories")
+        add(
+            "--categorical", metavar="NAMES", action="append", default=[], help="columns of numbers that are categories"
+        )
         add("--ignore", metavar="NAMES", action="append", default=[], help="columns to leave out, such as an ID")
         add("--merge-case", metavar="NAMES", action="append", default=[], help="columns where Sunny is sunny")
         add("--keep-case", metavar="NAMES", action="append", default=[], help="columns where AA is not Aa")
@@ -75,7 +77,12 @@ def _add_reading(command: argparse.ArgumentParser, for_training: bool = True) ->
 def _add_learning(command: argparse.ArgumentParser, *more_algorithms: str) -> None:
     add = command.add_argument_group("learning").add_argument
     add("--algorithm", type=str.lower, choices=["c45", "id3", *more_algorithms], help="default: c45")
-    add("--criterion", type=_underscored, choices=["gain", "gain_ratio"], help="default: gain_ratio for c45, gain for id3")
+    add(
+        "--criterion",
+        type=_underscored,
+        choices=["gain", "gain_ratio"],
+        help="default: gain_ratio for c45, gain for id3",
+    )
     add("--min-leaf", type=float, metavar="ROWS", help="the fewest rows in a branch (default: 2 for c45)")
     add("--confidence", type=float, help="lower prunes more; at most 0.5 (default: 0.25)")
     add("--prune", action=argparse.BooleanOptionalAction, help="default: c45 prunes and id3 does not")
@@ -87,7 +94,9 @@ def _underscored(word: str) -> str:
 
 
 def _add_model_variable(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--model-variable", metavar="NAME", help="the tree to take from a .mat that has both fv and tree")
+    command.add_argument(
+        "--model-variable", metavar="NAME", help="the tree to take from a .mat that has both fv and tree"
+    )
 
 
 def _add_numerical_cols(command: argparse.ArgumentParser) -> None:
@@ -104,7 +113,9 @@ def _reproduce(command: argparse.ArgumentParser) -> None:
     add("-o", "--output", metavar="MODEL", help="save as .json, or as a .mat that the MATLAB code can use")
     add = command.add_argument_group("checking your own .m files").add_argument
     add("--against", metavar="DIR", help="compare with the folder's .m files. This RUNS THE FOLDER'S CODE under Octave")
-    add("--random", type=int, metavar="N", help="compare on N small random data sets, and shrink the first disagreement")
+    add(
+        "--random", type=int, metavar="N", help="compare on N small random data sets, and shrink the first disagreement"
+    )
     add("--seed", type=int, default=0, help="for --random (default: 0)")
     add("--timeout", type=float, default=120, metavar="SECONDS", help="the time limit for Octave (default: 120)")
     _add_reading(command)
@@ -121,7 +132,9 @@ def _fit(command: argparse.ArgumentParser) -> None:
     command.add_argument("-o", "--output", metavar="MODEL", help="save as .json or .mat")
     _add_learning(command)
     _add_reading(command)
-    command.epilog = _examples("fit weather.csv -o weather.json", "fit marks.xlsx --target grade --ignore id --algorithm id3")
+    command.epilog = _examples(
+        "fit weather.csv -o weather.json", "fit marks.xlsx --target grade --ignore id --algorithm id3"
+    )
 
 
 def _predict(command: argparse.ArgumentParser) -> None:
@@ -133,7 +146,9 @@ def _predict(command: argparse.ArgumentParser) -> None:
     add("-o", "--output", metavar="FILE", help="write the CSV here instead of to standard output")
     _add_model_variable(command)
     _add_reading(command, for_training=False)
-    command.epilog = _examples("predict weather.json today.csv", "predict weather.json today.csv --proba --why -o answers.csv")
+    command.epilog = _examples(
+        "predict weather.json today.csv", "predict weather.json today.csv --proba --why -o answers.csv"
+    )
 
 
 def _evaluate(command: argparse.ArgumentParser) -> None:
@@ -157,7 +172,9 @@ def _show(command: argparse.ArgumentParser) -> None:
     add("--row", help='in a picture, light the path of this row, such as "sunny,hot,high,FALSE"')
     add("--depth", type=int, help="in a picture, the levels to draw (default: as many as fit in 250 nodes)")
     _add_model_variable(command)
-    command.epilog = _examples("show weather.json --format rules", 'show weather.json -o tree.png --row "sunny,hot,high,FALSE"')
+    command.epilog = _examples(
+        "show weather.json --format rules", 'show weather.json -o tree.png --row "sunny,hot,high,FALSE"'
+    )
 
 
 def _explain(command: argparse.ArgumentParser) -> None:
@@ -167,7 +184,7 @@ def _explain(command: argparse.ArgumentParser) -> None:
     add("--format", type=str.lower, choices=formats, help="html is an interactive lesson (default: from FILE, or text)")
     add("-o", "--output", metavar="FILE", help="write here instead of to standard output")
     add("--node", type=int, default=1, help="start at this node (default: 1, the root)")
-    add("--depth", type=int, help="the levels below it to explain (default: as many as fit in 150 nodes)")
+    add("--depth", type=int, help="the levels below it to explain (default: as many as fit in 200 nodes)")
     _add_numerical_cols(command)
     _add_learning(command, "construct_tree", "tree_fit")
     _add_reading(command)

@@ -91,7 +91,9 @@ def _differences(port: PathsResult | NestedResult, answer: dict[str, Any]) -> It
             yield _contrast(name, vector_text(answer[name]), vector_text(expected))
 
 
-def _prediction_difference(program: str, port: PathsResult | NestedResult, case: Arguments, answer: dict[str, Any]) -> str:
+def _prediction_difference(
+    program: str, port: PathsResult | NestedResult, case: Arguments, answer: dict[str, Any]
+) -> str:
     if "predictions" not in answer:
         # On an empty table the original classifier may stop, where the port gives -1.
         is_excused = not answer["error"] or isinstance(port, PathsResult) and not port.paths
@@ -124,7 +126,11 @@ def random_cases(count: int, seed: int) -> list[Arguments]:
             for numerical in is_numerical
         ]
         labels = random.randint(0, random.choice([2, 2, 2, 2, 3]), rows).astype(float)
-        cases.append(Arguments(np.column_stack(columns).astype(float), labels, tuple((np.flatnonzero(is_numerical) + 1).tolist())))
+        cases.append(
+            Arguments(
+                np.column_stack(columns).astype(float), labels, tuple((np.flatnonzero(is_numerical) + 1).tolist())
+            )
+        )
     return cases
 
 

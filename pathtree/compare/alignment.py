@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..data.columns import Column, meaning
-from ..errors import InputError, listing
+from ..errors import InputError
 from ..matlab.coding import coding_of
+from ..phrases import listing
 from ..table.table import PathTable
 
 
@@ -110,4 +111,6 @@ def _is_number(value: Any) -> bool:
 def _refuse_unlike(a: Sequence[Any], b: Sequence[Any], what: str) -> None:
     for numbers, texts in ((a, b), (b, a)):
         if numbers and texts and all(map(_is_number, numbers)) and not any(map(_is_number, texts)):
-            raise InputError(f"{what} are numbers in one table ({listing(numbers, 4)}) and text in the other ({listing(texts, 4)}).")
+            raise InputError(
+                f"{what} are numbers in one table ({listing(numbers, 4)}) and text in the other ({listing(texts, 4)})."
+            )

@@ -20,6 +20,7 @@ from ..data.dataset import Dataset, as_frame, labels_of
 from ..data.frames import Frame
 from ..errors import InputError
 from ..learn.evaluation import compare_labels
+from ..phrases import first_few
 from ..table.paths import Bounds, Condition
 from ..table.table import PathTable
 from ..table.tree import LEAF
@@ -223,8 +224,8 @@ def _description(side: Side, node: int) -> str:
         return "has no paths" if side.labels[node] is None else f"is the leaf {value_text(side.labels[node])}"
     tests = [side.table.condition(child) for child in side.children[node].values()]
     if tests[0].operator != "=":
-        return f"tests {tests[0]}" + " alone" * (len(tests) == 1)
-    return f"tests {tests[0].column} ({', '.join(test.value_text for test in tests[:8])}{', ...' * (len(tests) > 8)})"
+        return f"tests {tests[0]}" if len(tests) == 2 else f"has only the branch {tests[0]}"
+    return f"tests {tests[0].column} ({first_few([test.value_text for test in tests], 8)})"
 
 
 def _bounds(column: Column, extent: Any) -> Bounds | None:
@@ -244,7 +245,9 @@ def _example_value(column: Column, extent: Any) -> Any:
     if column.kind == "date":
         return date_text(at_most if at_most < math.inf else 0 if math.isnan(above) else above + _DAY)
     if at_most == math.inf:
-        return 0 if not above > -math.inf else plain_number(max(math.floor(above) + 1.0, math.nextafter(above, math.inf)))
+        return (
+            0 if not above > -math.inf else plain_number(max(math.floor(above) + 1.0, math.nextafter(above, math.inf)))
+        )
     # The shortest number near the upper end that still lies inside.
     shorter = (round(at_most, digits) for digits in range(6) if math.isfinite(at_most))
     return plain_number(next((value for value in shorter if value <= at_most and not value <= above), at_most))

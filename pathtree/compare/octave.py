@@ -55,7 +55,9 @@ def run_octave(folder: Path, program: str, cases: Sequence[Arguments], seconds: 
         (home / "cases.bin").write_bytes(b"".join(map(_case_bytes, cases)))
         (home / "answers.jsonl").touch()
         call = f"{_DRIVER}('{program}', {int((code / f'{PREDICTOR_OF[program]}.m').exists())})"
-        in_time = _run([octave, "--norc", "--quiet", "--no-history", "--no-window-system", "--eval", call], code, seconds)
+        in_time = _run(
+            [octave, "--norc", "--quiet", "--no-history", "--no-window-system", "--eval", call], code, seconds
+        )
         lines = (home / "answers.jsonl").read_text().split("\n")[:-1]
     if len(lines) < len(cases):
         how = f"ran past the time limit of {seconds:g} seconds (--timeout)" if not in_time else "made Octave exit"
@@ -77,7 +79,9 @@ def _case_bytes(case: Arguments) -> bytes:
 def _run(command: list[str], directory: Path, seconds: float) -> bool:
     """False if time ran out. Whatever the code started is ended with it."""
     silent = subprocess.DEVNULL
-    process = subprocess.Popen(command, cwd=directory, stdin=silent, stdout=silent, stderr=silent, start_new_session=True)
+    process = subprocess.Popen(
+        command, cwd=directory, stdin=silent, stdout=silent, stderr=silent, start_new_session=True
+    )
     try:
         process.wait(seconds)
         return True

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..data.columns import value_text
-from ..data.dataset import counted
+from ..phrases import counted, first_few
 from ..table.grid import printable
 from ..table.paths import conjunction
 
@@ -38,8 +38,8 @@ def difference_text(difference: Difference, names: Sequence[str] = ("A", "B"), m
     a, b = names
     lines = [f"{a} and {b} are {headline(difference)}.", *difference.notes]
     if parting := difference.parting:
-        place = " and ".join(map(str, parting.conditions[-12:])) or "the root"
-        lines.append(f"They first part at {'... and ' * (len(parting.conditions) > 12)}{place}: {a} {parting.a}; {b} {parting.b}.")
+        place = first_few([str(condition) for condition in parting.conditions], 20, " and ") or "the root"
+        lines.append(f"They first part at {place}: {a} {parting.a}; {b} {parting.b}.")
     if difference.data:
         lines.append(f"On the data {data_line(difference, names)}.")
     regions = [] if difference.equivalent else difference.regions

@@ -47,7 +47,10 @@ class Side:
             own, shared = table.columns[index], self._shared[places[index]]
             if shared.is_categorical:
                 values = [*map(own.code_of if own.is_categorical else meaning, shared.categories)]
-                self._own_values[places[index]], positions = values, self._shared_positions.setdefault(places[index], {})
+                self._own_values[places[index]], positions = (
+                    values,
+                    self._shared_positions.setdefault(places[index], {}),
+                )
                 for position, value in enumerate(values):
                     positions.setdefault(value, []).append(position)
         self.intervals = [
@@ -56,14 +59,21 @@ class Side:
             else None
             for node, (column, children) in enumerate(zip(self.column, self.children))
         ]
-        self.labels = [None if code == NO_ANSWER else table.classes[code] for code in table.predictor.node_label.tolist()] * 2
+        self.labels = [
+            None if code == NO_ANSWER else table.classes[code] for code in table.predictor.node_label.tolist()
+        ] * 2
         keys = {label: alignment.answer_key(label) for label in set(self.labels)}
         self.answer = [keys[label] for label in self.labels]
         for node in reversed(range(self.count)):
             if self.column[node] != LEAF:
-                below = [*self.children[node].values(), *[self.count + node] * self._can_stop(node)]
+                below = list(self.children[node].values())
+                if self._can_stop(node):
+                    below.append(self.count + node)
                 answers = {self.answer[child] for child in below}
-                self.answer[node], self.labels[node] = answers.pop() if len(answers) == 1 else MIXED, self.labels[below[0]]
+                self.answer[node], self.labels[node] = (
+                    answers.pop() if len(answers) == 1 else MIXED,
+                    self.labels[below[0]],
+                )
 
     def _can_stop(self, node: int) -> bool:
         own = self._own_column[node]
@@ -85,7 +95,8 @@ class Side:
             positions = self._shared_positions[column]
             parts = [(child, frozenset(positions.get(code, ())) - allowed) for code, child in children.items()]
             rest = AllBut(allowed.union(*(part for _, part in parts)))
-            return [(child, part) for child, part in parts if part] + [(stop, rest)] * (len(rest) < len(values))
+            reached = [(child, part) for child, part in parts if part]
+            return [*reached, (stop, rest)] if len(rest) < len(values) else reached
         groups: dict[int, set[int]] = {}
         for position in members(allowed, len(values)):
             branch = values[position] if by_category else values[position] > threshold
@@ -111,7 +122,11 @@ class Side:
 
 
 def members(allowed: frozenset[int], count: int) -> list[int]:
-    return [position for position in range(count) if position not in allowed] if isinstance(allowed, AllBut) else sorted(allowed)
+    return (
+        [position for position in range(count) if position not in allowed]
+        if isinstance(allowed, AllBut)
+        else sorted(allowed)
+    )
 
 
 def disagreements(a: Side, b: Side) -> Iterator[tuple[int, int]]:

@@ -12,7 +12,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import InputError, listing
+from ..errors import InputError
+from ..phrases import listing
 
 Array = NDArray[Any]
 Kind = Literal["numeric", "categorical", "date"]

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
+from ..phrases import counted, first_few
 from .cells import Cells, as_categories, cells_of_column, training_column
 from .columns import Array, Column, column_position, default_names, refuse_repeated_names
 from .frames import Frame, cells_of, frame_of
@@ -58,16 +59,12 @@ class Dataset:
         return f"{counted(len(self), 'row')}{without}; {kinds_summary(self.columns)}; {target}"
 
 
-def counted(count: int, singular: str, plural: str | None = None) -> str:
-    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
-
-
 def kinds_summary(columns: Sequence[Column]) -> str:
     parts = []
     for kind in ("numeric", "categorical", "date"):
         names = [column.name for column in columns if column.kind == kind]
         if names:
-            parts.append(f"{len(names)} {kind} ({', '.join(names[:6])}{', ...' if len(names) > 6 else ''})")
+            parts.append(f"{len(names)} {kind} ({first_few(names, 6)})")
     return ", ".join(parts)
 
 
@@ -125,7 +122,7 @@ def labels_of(X: Any, y: Any, rows: int) -> tuple[Column, Array]:
 def _forced_positions(categorical: Any, names: list[str]) -> set[int]:
     if categorical is None:
         return set()
-    wanted = [categorical] if isinstance(categorical, str | int | np.integer) else list(categorical)
+    wanted: list[Any] = [categorical] if isinstance(categorical, str | int | np.integer) else list(categorical)
     if len(wanted) == len(names) and all(isinstance(flag, bool | np.bool_) for flag in wanted):
         return set(np.flatnonzero(wanted).tolist())
     return {column_position(column, names) for column in wanted}

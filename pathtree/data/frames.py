@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError, listing
+from ..errors import InputError
+from ..phrases import listing
 from .cells import Cells, cells_of_array, cells_of_codes, cells_of_values
 from .columns import Array, Column, default_names, refuse_repeated_names
 

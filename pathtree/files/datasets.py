@@ -7,9 +7,10 @@ from typing import Any
 
 from ..data.cells import Cells, training_column, values_for
 from ..data.columns import Column, default_names, value_text
-from ..data.dataset import Dataset, counted, kinds_summary
+from ..data.dataset import Dataset, kinds_summary
 from ..data.frames import Frame
-from ..errors import InputError, listing
+from ..errors import InputError
+from ..phrases import counted, listing
 from ..table.table import PathTable
 from .delimited import decode, read_delimited
 from .disk import FilePath, naming, read_bytes, suffix_of
@@ -80,7 +81,9 @@ def read_rows(path: FilePath, table: PathTable, options: ReadOptions, target: st
         return rows_of(content, suffix_of(path), table, options, target)
 
 
-def rows_of(content: bytes, suffix: str, table: PathTable, options: ReadOptions, target: str | int | None = None) -> Rows:
+def rows_of(
+    content: bytes, suffix: str, table: PathTable, options: ReadOptions, target: str | int | None = None
+) -> Rows:
     known = [*table.columns, table.target_column]
     hints = Hints(
         frozenset(folded(column.name) for column in known),
@@ -112,7 +115,9 @@ def typed_row(text: str, table: PathTable) -> Frame:
         if rows.width != len(table.columns):
             raise InputError(f"It has {rows.width} values for {counted(len(table.columns), 'column')}.")
     except InputError as error:
-        raise InputError(f"The row {text!r} does not fit {listing(column.name for column in table.columns)}. {error}") from None
+        raise InputError(
+            f"The row {text!r} does not fit {listing(column.name for column in table.columns)}. {error}"
+        ) from None
     return rows.frame
 
 

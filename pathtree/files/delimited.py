@@ -12,8 +12,8 @@ from itertools import chain, islice
 import numpy as np
 
 from ..data.cells import Cells
-from ..data.dataset import counted
 from ..errors import InputError
+from ..phrases import counted
 from .layout import SAMPLE_ROWS, Row, find_layout, finished_sheet, is_blank, sheet_of_rows, usual_width
 from .number_text import ZERO_PADDED, is_number, plain_numbers, shown_marks
 from .sheet import Hints, ReadOptions, Sheet, folded
@@ -47,7 +47,9 @@ def read_delimited(text: str, options: ReadOptions, hints: Hints) -> Sheet:
     if sheet is None:
         numbered = list(_numbered_rows(text, delimiter))
         kept = [(number, row) for number, row in numbered if not is_blank(row)]
-        sheet = sheet_of_rows([row for _, row in kept], [number for number, _ in kept], options.header, hints, delimiter)
+        sheet = sheet_of_rows(
+            [row for _, row in kept], [number for number, _ in kept], options.header, hints, delimiter
+        )
         empty = sum(len(row) > 1 for _, row in numbered) - sum(len(row) > 1 for _, row in kept)
         if empty:
             sheet.notes.append(f"skipped {counted(empty, 'empty row')}")

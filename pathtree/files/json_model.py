@@ -51,8 +51,9 @@ def _path_lines(table: PathTable) -> Iterator[str]:
         if tree.label[node] >= 0:
             skipped = shared if depth > _LONGEST_IN_FULL else 0
             opening = f'"shared": {skipped}, ' if skipped else ""
-            weights = str([weight and plain_number(weight) or 0 for weight in tree.weights[node].tolist()])
-            yield f'{{{opening}"if": [{", ".join(trail[skipped:])}], "then": {labels[tree.label[node]]}, "weights": {weights}}}'
+            weights = str([plain_number(weight) if weight else 0 for weight in tree.weights[node].tolist()])
+            conditions, label = ", ".join(trail[skipped:]), labels[tree.label[node]]
+            yield f'{{{opening}"if": [{conditions}], "then": {label}, "weights": {weights}}}'
             shared = depth
 
 
@@ -82,7 +83,9 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 def column_json(column: Column) -> dict[str, Any]:
     for value in column.categories:
         if not isinstance(value, str | int | float):
-            raise InputError(f"{value!r} in {column.name!r} cannot be saved: files hold text, numbers and truth values.")
+            raise InputError(
+                f"{value!r} in {column.name!r} cannot be saved: files hold text, numbers and truth values."
+            )
     categories = {"categories": list(column.categories)} if column.is_categorical else {}
     return {"name": column.name, "kind": column.kind, **categories}
 
@@ -141,7 +144,9 @@ def _seconds(value: Any) -> float:
 
 def _categories(entry: Any, name: str) -> tuple[Any, ...]:
     values = _member(entry, name, list)
-    if not all(isinstance(value, str | int | float) and value == value for value in values) or len(set(values)) < len(values):
+    if not all(isinstance(value, str | int | float) and value == value for value in values) or len(set(values)) < len(
+        values
+    ):
         raise InputError(f'The model is damaged: "{name}" must list distinct texts, numbers or truth values.')
     return tuple(values)
 

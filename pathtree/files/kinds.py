@@ -12,7 +12,8 @@ import numpy as np
 
 from ..data.cells import Cells, as_categories, cells_of_codes, factorize, recode
 from ..data.columns import TRUTH_WORDS, Array, Column, meaning, plain_number
-from ..errors import InputError, listing
+from ..errors import InputError
+from ..phrases import listing
 from .date_text import is_date, parse_date
 from .number_text import (
     BLANKS,
@@ -89,7 +90,9 @@ class KindReader:
         if (numbers := self._plain_numbers(text)) is not None:
             return Cells("numeric", numbers)
         is_code = ZERO_PADDED.fullmatch
-        if text.mostly(lambda word: is_number(word) and not is_code(word)) or all(word in BLANKS for word in text.words):
+        if text.mostly(lambda word: is_number(word) and not is_code(word)) or all(
+            word in BLANKS for word in text.words
+        ):
             return self._numbers(text, advice)
         if all(word in BLANKS or is_number(word) for word in text.words):
             return self._numbers(text, advice)

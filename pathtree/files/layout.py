@@ -9,8 +9,8 @@ from itertools import islice
 
 from ..data.cells import Cells
 from ..data.columns import TRUTH_WORDS, refuse_repeated_names, value_text
-from ..data.dataset import counted
 from ..errors import InputError
+from ..phrases import counted
 from .date_text import is_date
 from .number_text import BLANKS, MISSING_WORDS, is_number
 from .sheet import Hints, Sheet, folded, tidy
@@ -60,7 +60,9 @@ def find_layout(rows: Sequence[Row], row_number: Callable[[int], int], header: b
     def has_header(start: int) -> bool:
         if header is not None:
             return header
-        return _is_header(rows[start][:width], [row for row in rows[start + 1 :] if fits(row)], hints, row_number(start))
+        return _is_header(
+            rows[start][:width], [row for row in rows[start + 1 :] if fits(row)], hints, row_number(start)
+        )
 
     most = max(filled(row[:width]) for row in rows[:50])
     start = next((i for i, row in enumerate(rows[:50]) if fits(row) and filled(row) >= max(min(2, most), most - 1)), 0)
@@ -134,9 +136,7 @@ def _vote(cell: str, below: Sequence[str], hints: Hints) -> str:
     return "lone" if len(below) >= 8 and min(counts.values()) > 1 else "new"
 
 
-def sheet_of_rows(
-    rows: list[Row], numbers: list[int], header: bool | None, hints: Hints, delimiter: str = ""
-) -> Sheet:
+def sheet_of_rows(rows: list[Row], numbers: list[int], header: bool | None, hints: Hints, delimiter: str = "") -> Sheet:
     """`rows` holds every row that is not blank, and `numbers` their rows in the file."""
     layout = find_layout(rows[:SAMPLE_ROWS], numbers.__getitem__, header, hints)
     body, numbers, width = rows[layout.first_data_row :], numbers[layout.first_data_row :], layout.width

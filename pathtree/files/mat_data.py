@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 import numpy as np
 
@@ -51,8 +52,7 @@ def _usual_names(workspace: Workspace, for_prediction: bool) -> list[str]:
             f"Neither ds and labels nor X_train and y_train are here; the file has: {workspace.names()}. "
             "Name the data with --variables MATRIX,LABELS[,KINDS]."
         )
-    matrix, labels, kinds = found[0]
-    return [matrix] if labels not in workspace else [matrix, labels] + [kinds] * (kinds in workspace)
+    return list(takewhile(workspace.__contains__, found[0]))
 
 
 def _numerical_columns(kinds: Array, name: str, width: int) -> list[int]:

@@ -18,7 +18,8 @@ from typing import Any
 import numpy as np
 
 from ..data.columns import Array
-from ..errors import InputError, listing, require
+from ..errors import InputError, require
+from ..phrases import listing
 
 MOST_NESTING = 250
 _HEADER_BYTES, _MATRIX, _COMPRESSED = 128, 14, 15
@@ -74,6 +75,10 @@ class Workspace:
             raise InputError(f"The variable {name!r} {error}.") from None
         except Exception:  # SciPy has no error type of its own for damaged content
             raise InputError(f"The variable {name!r} is damaged.") from None
+
+    def optional(self, name: str) -> Array:
+        """The variable, or an empty array."""
+        return self[name] if name in self else np.zeros(0)
 
     def names(self) -> str:
         return listing(name for name in self._bodies if name) or "no variables"

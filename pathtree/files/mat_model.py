@@ -74,14 +74,17 @@ def _paths(fv: Array, workspace: Workspace) -> PathsResult:
     if fv.size and not (fv.ndim == 2 and {"f", "v"} <= set(fv.dtype.names or ())):
         raise InputError("fv is not a struct array with the fields f and v.")
     paths = [
-        [(column_number(_scalar(step["f"], "fv"), "fv", None), _scalar(step["v"], "fv")) for step in row if step["f"].size]
+        [
+            (column_number(_scalar(step["f"], "fv"), "fv", None), _scalar(step["v"], "fv"))
+            for step in row
+            if step["f"].size
+        ]
         for row in (fv if fv.size else ())
     ]
-    thresholds = workspace["thresholds"] if "thresholds" in workspace else np.zeros(0)
+    thresholds = workspace.optional("thresholds")
     if "numerical_cols" not in workspace and thresholds.size:
         raise InputError("thresholds cannot be read without numerical_cols. Save that variable too.")
-    numerical_cols = workspace["numerical_cols"] if "numerical_cols" in workspace else ()
-    return paths_result(paths, workspace["c"], numerical_cols, thresholds)
+    return paths_result(paths, workspace["c"], workspace.optional("numerical_cols"), thresholds)
 
 
 def _nested(cells: Array, workspace: Workspace) -> NestedResult:

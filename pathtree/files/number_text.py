@@ -12,7 +12,26 @@ from ..data.columns import Array
 
 BLANKS = ("", "?")
 # These mean "missing" only in a column of numbers, dates or truth values; beside words they are words.
-MISSING_WORDS = frozenset(["na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "none", "nil", "missing", "-", "--", "\u2013", "\u2014", "."])
+MISSING_WORDS = frozenset(
+    [
+        "na",
+        "n/a",
+        "n.a.",
+        "#n/a",
+        "<na>",
+        "nan",
+        "nat",
+        "null",
+        "none",
+        "nil",
+        "missing",
+        "-",
+        "--",
+        "\u2013",
+        "\u2014",
+        ".",
+    ]
+)
 
 _SIGNS = "$€£¥%"
 _AS_NAN = dict.fromkeys([*BLANKS, "NA", "N/A", "null", "NULL"], "nan")

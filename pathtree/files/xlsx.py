@@ -8,7 +8,8 @@ from datetime import datetime
 from typing import Any
 
 from ..data.columns import value_text
-from ..errors import InputError, listing, require
+from ..errors import InputError, require
+from ..phrases import listing
 from .layout import Row, is_blank, sheet_of_rows
 from .sheet import Hints, ReadOptions, Sheet, folded
 
@@ -41,7 +42,9 @@ def read_xlsx(content: bytes, options: ReadOptions, hints: Hints) -> Sheet:
     return sheet
 
 
-def _load(content: bytes, wanted: str | None, computed: bool) -> tuple[dict[str, _Rows], dict[str, list[tuple[int, int]]]]:
+def _load(
+    content: bytes, wanted: str | None, computed: bool
+) -> tuple[dict[str, _Rows], dict[str, list[tuple[int, int]]]]:
     """The rows of each visible sheet, or of the wanted one, and where its formulas are."""
     openpyxl = require("openpyxl", "openpyxl", "Reading .xlsx")
     sheets: dict[str, _Rows] = {}

@@ -97,7 +97,7 @@ class Sorter:
         return keys
 
     def low_part(self, keys: Array, dtype: type) -> Array:
-        low = keys.astype(dtype)
+        low: Array = keys.astype(dtype)
         low &= (1 << self.low_bits) - 1
         return low
 

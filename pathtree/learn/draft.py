@@ -23,7 +23,20 @@ class Draft:
     it. `settled` is the part of `weights` that comes from rows without holes.
     """
 
-    _BY_NODE = ("parent", "branch", "column", "test", "cut", "slot", "first", "place", "end", "alive", "weights", "settled")
+    _BY_NODE = (
+        "parent",
+        "branch",
+        "column",
+        "test",
+        "cut",
+        "slot",
+        "first",
+        "place",
+        "end",
+        "alive",
+        "weights",
+        "settled",
+    )
 
     def __init__(self, problem: Problem, grown: Grown) -> None:
         tree, nodes = grown.tree, np.arange(len(grown.tree))

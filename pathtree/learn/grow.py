@@ -50,7 +50,9 @@ def root_batch(problem: Problem, settings: Settings) -> Batch:
     return Batch(node, weights, np.array([problem.rows]), rows, problem.weights, used)
 
 
-def grow(problem: Problem, settings: Settings, record: Recorder | None = None, progress: Progress | None = None) -> Grown:
+def grow(
+    problem: Problem, settings: Settings, record: Recorder | None = None, progress: Progress | None = None
+) -> Grown:
     return _Grower(problem, settings, record).grow(progress)
 
 
@@ -132,13 +134,15 @@ class _Grower:
             tested, *details = map(np.concatenate, zip(*self.tests))
             column[tested], cut[tested], above[tested] = details
         threshold = np.zeros(self.count)
-        for index in np.flatnonzero(np.bincount(column + 1, minlength=len(self.problem.sizes) + 1)[1:]):
+        for index in np.flatnonzero(np.bincount(column + 1, minlength=len(self.problem.sizes) + 1)[1:]).tolist():
             if not self.problem.is_categorical[index]:
                 nodes, values = np.flatnonzero(column == index), self.problem.distinct_values(index)
                 if self.settings.is_c45:
                     cut[nodes] = cut_at_midpoint(values, cut[nodes], above[nodes])
                 threshold[nodes] = values[cut[nodes]]
-        return Grown(Tree(parent, branch, column, threshold, np.full(self.count, NO_ANSWER), weights), cut, self.resting)
+        return Grown(
+            Tree(parent, branch, column, threshold, np.full(self.count, NO_ANSWER), weights), cut, self.resting
+        )
 
 
 def cut_at_midpoint(values: Array, below: Array, above: Array) -> Array:

@@ -51,8 +51,10 @@ class CutScorer:
         self.sorter = Sorter(problem, batch, weighted)
         self.unit = np.ldexp(1.0, np.frexp(batch.totals)[1] - _FIXED_POINT_BITS)
         self._labels = problem.labels.take(batch.rows)
-        entries = batch.class_weights if batch.weights is None else problem.class_weights(
-            batch.owner, len(batch.nodes), batch.rows, None
+        entries = (
+            batch.class_weights
+            if batch.weights is None
+            else problem.class_weights(batch.owner, len(batch.nodes), batch.rows, None)
         )
         # In class order the entries fall into groups, one for each class and node.
         group_sizes = entries.T.astype(np.intp)
@@ -81,7 +83,7 @@ class CutScorer:
             terms = self._terms(fixed, fixed.take(order, mode="wrap"))
         else:
             order = self._class_order(self.sorter.low_part(keys, self._labels.dtype.type))
-        information = np.empty(keys.size, np.int64)
+        information: Array = np.empty(keys.size, np.int64)
         information[order] = terms.changes
         information = np.cumsum(information, out=information).reshape(keys.shape)
         np.subtract(terms.split, information, out=information)

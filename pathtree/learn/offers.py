@@ -16,7 +16,7 @@ from .numeric import TIE, CutScorer, split_of_holes
 from .problem import Problem
 from .settings import Settings
 
-BELOW_AVERAGE_ALLOWANCE = 0.001
+_BELOW_AVERAGE_ALLOWANCE = 0.001
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +62,7 @@ def offers_for(problem: Problem, batch: Batch, settings: Settings) -> Offers:
         averaged = offered & ~problem.many_valued
         averaged |= offered & ~averaged.any(axis=1, keepdims=True)
         average = (reduced * averaged).sum(axis=1) / np.maximum(averaged.sum(axis=1), 1)
-        eligible = offered & (reduced >= average[:, None] - BELOW_AVERAGE_ALLOWANCE)
+        eligible = offered & (reduced >= average[:, None] - _BELOW_AVERAGE_ALLOWANCE)
     contest = np.where(eligible, score, -1e9)
     best = contest.max(axis=1)
     if settings.is_c45:
@@ -90,7 +90,9 @@ def _score_columns(problem: Problem, batch: Batch, settings: Settings) -> Array:
         if way not in scorers:
             is_categorical = problem.is_categorical[columns[first]]
             scorers[way] = (
-                BranchScorer(problem, batch, settings) if is_categorical else cut_scorer(problem, batch, settings, columns[first])
+                BranchScorer(problem, batch, settings)
+                if is_categorical
+                else cut_scorer(problem, batch, settings, columns[first])
             )
         jobs += [(scorers[way], slice(start, min(start + at_once, last))) for start in range(first, last, at_once)]
         first = last

@@ -148,7 +148,9 @@ def checked_weights(sample_weight: Any, rows: int) -> Array | None:
     if wrong.any():
         raise InputError(f"sample_weight[{wrong.argmax()}] is {weights[wrong][0]}; it must be finite and not negative.")
     if weights.max() > MOST_TOTAL_WEIGHT or weights.sum() > MOST_TOTAL_WEIGHT:
-        raise InputError(f"sample_weight adds up to more than {MOST_TOTAL_WEIGHT:g}; a weight counts as that many rows.")
+        raise InputError(
+            f"sample_weight adds up to more than {MOST_TOTAL_WEIGHT:g}; a weight counts as that many rows."
+        )
     return weights
 
 

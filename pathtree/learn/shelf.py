@@ -36,7 +36,11 @@ class Shelf:
         lengths = self.places.searchsorted(ends) - starts
         leaving = ranges(starts, lengths)
         pairs = list(zip([self.places, *self.fields], [new.places, *new.fields]))
-        if len(firsts) and np.array_equal(new.places.searchsorted(ends), np.cumsum(lengths)) and len(new) == len(leaving):
+        if (
+            len(firsts)
+            and np.array_equal(new.places.searchsorted(ends), np.cumsum(lengths))
+            and len(new) == len(leaving)
+        ):
             for old, fresh in pairs:
                 old[leaving] = fresh
             return

@@ -13,6 +13,7 @@ import numpy as np
 from ..data.columns import Array, Column
 from ..data.dataset import Dataset
 from ..errors import InputError
+from ..phrases import first_few
 from ..table.grid import amount
 from ..table.paths import Condition, branch_condition
 from ..table.table import PathTable
@@ -22,7 +23,7 @@ MOST_CUTS_LISTED = 25
 MOST_ROWS_LISTED = 50
 MOST_BRANCHES_LISTED = 30
 # Without a chosen depth, as many whole levels are explained as fit in this many nodes.
-MOST_STEPS = 150
+MOST_STEPS = 200
 
 
 @dataclass(frozen=True)
@@ -171,12 +172,10 @@ def entropy_formula(weights: Iterable[float]) -> str:
     """Such as "-9/14 log2(9/14) - 5/14 log2(5/14)"."""
     present = [weight for weight in weights if weight > 0]
     total = amount(sum(present))
-    terms = [f"{amount(weight)}/{total} log2({amount(weight)}/{total})" for weight in present[:MOST_BRANCHES_LISTED]]
-    return "-" + shortened(terms, " - ", len(present)) if terms else "0"
-
-
-def shortened(terms: Sequence[str], joiner: str, count: int) -> str:
-    return joiner.join([*terms[:MOST_BRANCHES_LISTED], *["..."] * (count > MOST_BRANCHES_LISTED)])
+    terms = [
+        f"{amount(weight)}/{total} log2({amount(weight)}/{total})" for weight in present[: MOST_BRANCHES_LISTED + 1]
+    ]
+    return "-" + first_few(terms, MOST_BRANCHES_LISTED, " - ") if terms else "0"
 
 
 def best_cuts(thresholds: Array, gains: Array, ratios: Array, scores: Array) -> tuple[Cut, ...]:
@@ -195,5 +194,7 @@ def count_table(
     listed = present[:MOST_BRANCHES_LISTED]
     cells = np.bincount(np.searchsorted(listed, branch) * classes + labels, weights, (len(listed) + 1) * classes)
     rows = cells.reshape(-1, classes).astype(float).tolist()
-    branches = (Branch(branch_condition(column, threshold, code), tuple(row)) for code, row in zip(listed.tolist(), rows))
+    branches = (
+        Branch(branch_condition(column, threshold, code), tuple(row)) for code, row in zip(listed.tolist(), rows)
+    )
     return tuple(branches), len(present)

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from ..data.columns import Array, value_text
-from ..data.dataset import Dataset, counted
+from ..data.dataset import Dataset
+from ..phrases import counted
 from ..table.grid import amount
 from ..table.paths import branch_condition
 from ..table.tree import EPSILON, LEAF, pick, shares
@@ -18,7 +19,7 @@ from .divide import divide
 from .fit import learnt_table
 from .grow import cut_at_midpoint, grow, is_pure, is_too_light, root_batch
 from .numeric import TIE, least_on_a_side, split_of_holes
-from .offers import BELOW_AVERAGE_ALLOWANCE, Offers, cut_scorer
+from .offers import Offers, cut_scorer
 from .problem import Problem
 from .prune import PRUNE_ALLOWANCE, Verdict, simplify
 from .settings import Settings
@@ -34,7 +35,6 @@ from .trace import (
     count_table,
     entropy_formula,
     entropy_of,
-    shortened,
 )
 
 
@@ -147,9 +147,13 @@ class LearnerTrace(Trace):
             cause = "no unused column can divide its rows"
         else:
             offers, row = self._offers[node]
-            cause = f"no offer has a {self._measure} above zero" if offers.offered[row].any() else "no column makes an offer"
-        is_tie = np.count_nonzero(weights.max() - weights < EPSILON) > 1
-        return f"Leaf {value_text(label)}: {cause}. It takes the majority{', the first class of a tie' * is_tie}."
+            cause = (
+                f"no offer has a {self._measure} above zero"
+                if offers.offered[row].any()
+                else "no column makes an offer"
+            )
+        tie = ", the first class of a tie" if np.count_nonzero(weights.max() - weights < EPSILON) > 1 else ""
+        return f"Leaf {value_text(label)}: {cause}. It takes the majority{tie}."
 
     def cut_scores(self, node: int, column: int) -> tuple[Array, Array, Array]:
         return self._cuts(self._batch(int(self._tree.depth_first[self.checked(node) - 1])), column)[1:]
@@ -202,7 +206,7 @@ class LearnerTrace(Trace):
         if offers.eligible[row, index]:
             return "many-valued, so not in the average" if settings.is_c45 and self._problem.many_valued[index] else ""
         if offers.offered[row, index]:
-            return f"gain below the average, less {BELOW_AVERAGE_ALLOWANCE}"
+            return "gain below the average"
         if not is_categorical and offers.count[row, index]:
             return "no offer: the penalty takes all its gain"
         if not settings.min_leaf:
@@ -244,19 +248,27 @@ def _working(candidate: Candidate, known_weights: list[float], branch_weights: l
     def term(branch: Branch) -> str:
         return f"{amount(sum(branch.weights))}/{amount(known)} × {bits(entropy_of(branch.weights))}"
 
-    remainder = shortened([term(branch) for branch in candidate.branches], " + ", candidate.branch_count)
+    remainder = " + ".join(map(term, candidate.branches))
+    if candidate.branch_count > len(candidate.branches):
+        remainder += " + ..."
     gain = f"{bits(entropy_of(known_weights))} - ({remainder})"
     lines = []
     if candidate.missing:
-        lines.append(f"entropy of the known rows = {entropy_formula(known_weights)} = {bits(entropy_of(known_weights))}")
+        lines.append(
+            f"entropy of the known rows = {entropy_formula(known_weights)} = {bits(entropy_of(known_weights))}"
+        )
         gain = f"{amount(known)}/{amount(total)} × ({gain})"
     lines.append(f"gain = {gain} = {bits(candidate.gain)}")
     numerator = bits(candidate.gain)
     if candidate.penalty:
         tried = counted(candidate.cut_count, "threshold")
-        lines.append(f"penalty for trying {tried} = log2({candidate.cut_count})/{amount(total)} = {bits(candidate.penalty)}")
+        lines.append(
+            f"penalty for trying {tried} = log2({candidate.cut_count})/{amount(total)} = {bits(candidate.penalty)}"
+        )
         numerator = f"({numerator} - {bits(candidate.penalty)})"
-    lines.append(f"split information = {entropy_formula([*branch_weights, candidate.missing])} = {bits(candidate.split_info)}")
+    lines.append(
+        f"split information = {entropy_formula([*branch_weights, candidate.missing])} = {bits(candidate.split_info)}"
+    )
     if (candidate.split_info or 0) > EPSILON / total:
         lines.append(f"gain ratio = {numerator} / {bits(candidate.split_info)} = {bits(candidate.ratio)}")
     return tuple(lines)

@@ -12,9 +12,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..data.columns import value_text
-from ..data.dataset import counted
 from ..learn.numeric import TIE
 from ..learn.trace import Finding, bits, entropy_of
+from ..phrases import counted
 from .nodes import Intended, Nodes
 from .path_program import binarise, stops_on_padding
 from .rounding import is_same, rival_threshold, rounding_rival
@@ -135,7 +135,9 @@ class _Audit:
             wrong = [
                 column
                 for column in (chosen, repaired)
-                if column and column not in visit.used and not is_same(visit.scores[column - 1], true.get(column, np.nan))
+                if column
+                and column not in visit.used
+                and not is_same(visit.scores[column - 1], true.get(column, np.nan))
             ]
             scores = " and ".join(self._scored(visit, column, right) for column in wrong)
             if wrong:
@@ -171,14 +173,23 @@ class _Audit:
         counts, classes = self.nodes.class_counts(visit), self.nodes.dataset.classes
         first, majority = int(self.nodes.dataset.labels[visit.rows[0]]), int(np.argmax(counts))
         if visit.parent is None:
-            yield "root-leaf", "fv is empty, so every row gets -1.", f"Every row should get {value_text(classes[first])}."
+            yield (
+                "root-leaf",
+                "fv is empty, so every row gets -1.",
+                f"Every row should get {value_text(classes[first])}.",
+            )
         if first != majority:
-            share = f"{counts[majority]} of {len(visit.rows)}" + ", the first class of a tie" * (counts[first] == counts[majority])
+            tie = ", the first class of a tie" if counts[first] == counts[majority] else ""
+            share = f"{counts[majority]} of {len(visit.rows)}{tie}"
             computed = f"The leaf answers {value_text(classes[first])}, the label of its first row."
             yield "first-label", computed, f"The majority is {value_text(classes[majority])} ({share})."
         if visit is self.padding:
             computed = "The original stops here, since this path is the longest yet and two or more precede it."
-            yield "padding", computed, "Only storage is at fault: index the padding as fv(1, length(path)) for this result."
+            yield (
+                "padding",
+                computed,
+                "Only storage is at fault: index the padding as fv(1, length(path)) for this result.",
+            )
 
 
 _NO_SUCH_SPLIT = "A column with one value cannot be split."

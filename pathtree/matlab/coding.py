@@ -12,6 +12,7 @@ from ..data.cells import recode
 from ..data.columns import Array, Column, default_names, meaning, plain_number, value_text
 from ..data.dataset import Dataset
 from ..errors import InputError
+from ..phrases import first_few
 from ..table.table import PathTable
 from ..table.tree import LEAF, NO_ANSWER, arrange
 from .inputs import CATEGORICAL, NUMERICAL, column_numbers
@@ -52,8 +53,10 @@ class Coding:
         lines = []
         for column, numbers in coded:
             if any(_own_number(value) != number for value, number in zip(column.categories, numbers)):
-                pairs = [f"{number:g} = {value_text(value)}" for number, value in sorted(zip(numbers, column.categories))]
-                lines.append(f"{column.name}: {', '.join(pairs[:20])}{', ...' if len(pairs) > 20 else ''}")
+                pairs = [
+                    f"{number:g} = {value_text(value)}" for number, value in sorted(zip(numbers, column.categories))
+                ]
+                lines.append(f"{column.name}: {first_few(pairs, 20)}")
             elif column.kind == "date":
                 lines.append(f"{column.name}: seconds since 1970")
         return lines

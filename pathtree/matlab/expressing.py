@@ -51,7 +51,9 @@ def as_nested_result(table: PathTable, coding: Coding) -> NestedResult:
         by_category = depth and table.columns[index].is_categorical
         value = coding.numbers[index][branch] if by_category else float(tree.threshold[parent]) if depth else 0.0
         is_leaf = column == LEAF
-        entries.append((depth, value, None if is_leaf else column + 1, coding.class_numbers[tree.label[node]] if is_leaf else None))
+        entries.append(
+            (depth, value, None if is_leaf else column + 1, coding.class_numbers[tree.label[node]] if is_leaf else None)
+        )
     return NestedResult(tuple(entries), tuple(CATEGORICAL if c.is_categorical else NUMERICAL for c in table.columns))
 
 
@@ -60,7 +62,11 @@ def result_of(table: PathTable, coding: Coding) -> PathsResult | NestedResult:
     if table.origin is not None:
         return table.origin
     tree = table.tree
-    numeric_tests = [node for node in np.flatnonzero(tree.column != LEAF) if not table.columns[tree.column[node]].is_categorical]
+    numeric_tests = [
+        node
+        for node in np.flatnonzero(tree.column != LEAF).tolist()
+        if not table.columns[tree.column[node]].is_categorical
+    ]
     if table.algorithm == "tree_fit" and len(tree) > 1 and all(len(tree.children(node)) == 2 for node in numeric_tests):
         return as_nested_result(table, coding)
     return as_paths_result(table, coding)

@@ -20,7 +20,9 @@ def numbers(data: Any, name: str) -> Array:
             raise TypeError
         array = array.astype(float, copy=False)
     except (TypeError, ValueError, OverflowError):
-        raise InputError(f"{name} must hold only numbers, in rows of equal length. Code text as numbers first.") from None
+        raise InputError(
+            f"{name} must hold only numbers, in rows of equal length. Code text as numbers first."
+        ) from None
     if array.ndim > 2:
         raise InputError(f"{name} must be a vector or a matrix, but it has shape {array.shape}.")
     holes = np.isnan(array)

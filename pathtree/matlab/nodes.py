@@ -19,7 +19,6 @@ from .reproduction import Reproduction
 from .run import Visit
 
 
-
 @dataclass(frozen=True)
 class Intended:
     """id3's view of the same rows, with the same columns used up. Columns are numbered from 1."""

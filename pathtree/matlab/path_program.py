@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..data.columns import Array
+from ..table.paths import Operator
 from .arithmetic import add_up, counts_by_value, divide, entropy, first_maximum, rows_by_value, x_log_x_table
 from .inputs import column_numbers, label_array, training_data
 from .run import CourseworkError, Visit
@@ -82,7 +83,8 @@ def run_construct_tree(
             reason = f"column {best_feat} wins again and holds one value, so the recursion never ends"
             raise CourseworkError("construct_tree", "used-column", node.place(), reason)
         for val, rows in reversed(branches):
-            step = (best_feat, "=", float(val)) if t is None else (best_feat, ">" if val else "<=", t)
+            operator: Operator = "=" if t is None else ">" if val else "<="
+            step = (best_feat, operator, float(val) if t is None else t)
             calls.append((Visit(node, step, rows, node.used | {best_feat}), [*path, (best_feat, float(val))]))
     return padded(fv), label_array(c), np.array([thresholds[j] for j in numerical_cols if thresholds], dtype=float)
 

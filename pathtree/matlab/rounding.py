@@ -32,7 +32,11 @@ def _rival_column(nodes: Nodes, visit: Visit, chosen: int) -> str | None:
         is_constant = is_nested and not abs(score) < float("inf") and column not in visit.thresholds
         if is_constant and len(counts := nodes.counts(visit, column)) == 1 and not _is_exact(counts.values()):
             return f"{nodes.name(column)} holds one value, so its score is a rounding error over zero"
-        if column != chosen and is_same(score, best) and _operands(nodes, visit, column) != _operands(nodes, visit, chosen):
+        if (
+            column != chosen
+            and is_same(score, best)
+            and _operands(nodes, visit, column) != _operands(nodes, visit, chosen)
+        ):
             return f"{nodes.name(chosen)} and {nodes.name(column)} score {best!r} and {score!r} from different counts"
     return None
 

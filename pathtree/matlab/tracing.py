@@ -8,6 +8,7 @@ import numpy as np
 
 from ..data.columns import Array, value_text
 from ..learn.trace import (
+    MOST_BRANCHES_LISTED,
     MOST_ROWS_LISTED,
     Candidate,
     Step,
@@ -17,8 +18,8 @@ from ..learn.trace import (
     count_table,
     entropy_formula,
     entropy_of,
-    shortened,
 )
+from ..phrases import first_few
 from ..table.paths import Condition
 from . import nested_program, path_program
 from .arithmetic import divide
@@ -93,7 +94,9 @@ class CourseworkTrace(Trace):
 
     def _candidate(self, visit: Visit, column: int) -> Candidate:
         nodes, known, threshold = self._nodes, self.data.columns[column - 1], visit.thresholds.get(column)
-        verdict = ", ".join(["used up"] * (column in visit.used) + ["wins"] * (column == visit.chosen))
+        verdict = "wins" if column == visit.chosen else ""
+        if column in visit.used:
+            verdict = "used up, yet wins" if verdict else "used up"
         candidate = Candidate(known.name, verdict, ratio=visit.scores[column - 1])
         if column in visit.used or not len(visit.rows):
             return candidate
@@ -116,10 +119,12 @@ class CourseworkTrace(Trace):
         sizes = [sum(counts) for counts in by_value.values()]
         entropies = [entropy for _, entropy in path_program.conditional_terms(by_value)]
         terms = [f"{size}/{len(visit.rows)} × {bits(entropy)}" for size, entropy in zip(sizes, entropies)]
-        lines = [f"gain = {bits(H_c)} - ({shortened(terms, ' + ', len(terms))}) = {bits(gain)}"]
+        lines = [f"gain = {bits(H_c)} - ({first_few(terms, MOST_BRANCHES_LISTED, ' + ')}) = {bits(gain)}"]
         if list(by_value) != list(range(1, len(sizes) + 1)):
-            found = shortened([value_text(float(value)) for value in by_value], ", ", len(sizes))
-            lines.insert(0, f"value-as-index: share i meets the entropy of the rows coded i, but the codes here are {found}")
+            found = first_few([value_text(float(value)) for value in by_value], MOST_BRANCHES_LISTED)
+            lines.insert(
+                0, f"value-as-index: share i meets the entropy of the rows coded i, but the codes here are {found}"
+            )
         return gain, split, [*lines, f"split information = {entropy_formula(sizes)} = {bits(split)}"]
 
     def _nested_working(self, visit: Visit, column: int) -> tuple[float, float, list[str]]:
@@ -129,9 +134,13 @@ class CourseworkTrace(Trace):
             tallies = self._nodes.counts(visit, column).values()
             terms = [f"{sum(tally)}/{len(y)} × {bits(entropy_of(tally))}" for tally in tallies]
             before = bits(entropy_of(self._nodes.class_counts(visit)))
-            lines = [f"gain = {before} - ({shortened(terms, ' + ', len(terms))}) = {bits(gain)}"]
+            lines = [f"gain = {before} - ({first_few(terms, MOST_BRANCHES_LISTED, ' + ')}) = {bits(gain)}"]
             return gain, split, [*lines, f"split information = {entropy_formula(map(sum, tallies))} = {bits(split)}"]
-        n, left, (n_0, n_1) = len(y), int(np.count_nonzero(values <= visit.thresholds[column])), nested_program.zeros_and_ones(y)
+        n, left, (n_0, n_1) = (
+            len(y),
+            int(np.count_nonzero(values <= visit.thresholds[column])),
+            nested_program.zeros_and_ones(y),
+        )
         gain, split = nested_program.blind_gain_and_split(left, n - left, n_0, n_1)
 
         def x_log_x(*counts: int) -> str:

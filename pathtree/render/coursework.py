@@ -8,7 +8,6 @@ import numpy as np
 
 from ..data.cells import as_categories
 from ..data.columns import value_text
-from ..data.dataset import counted
 from ..data.frames import Frame
 from ..errors import InputError
 from ..learn.fit import fit
@@ -18,6 +17,7 @@ from ..matlab.nodes import Nodes
 from ..matlab.notation import path_text, tree_text, vector_text
 from ..matlab.reproduction import Reproduction
 from ..matlab.tables import NestedResult
+from ..phrases import counted
 from ..table.grid import Grid, printable
 from ..table.table import PathTable
 
@@ -37,7 +37,8 @@ def _choices(run: Reproduction, columns_were_chosen: bool) -> Iterator[str]:
     source = "as given" if columns_were_chosen else "by default; --numerical-cols changes this, and the result"
     yield f"numerical_cols = {vector_text(data.numerical_cols)} ({source})"
     legend = data.coding.legend()
-    yield "Text values are coded 1..k and text labels from 0, in sorted order" + (":" if legend else "; here all are numbers, which stay as they are.")
+    ending = ":" if legend else "; numbers, as here, stay as they are."
+    yield f"Text values are coded 1..k and text labels from 0, in sorted order{ending}"
     yield from (f"  {printable(line)}" for line in legend)
 
 
@@ -45,7 +46,8 @@ def _data(run: Reproduction) -> Iterator[str]:
     data = run.data
     numbers = np.column_stack((data.ds[:_MOST_DATA_ROWS], data.labels[:_MOST_DATA_ROWS])).tolist()
     header = [*data.dataset.names, data.dataset.target.name]
-    yield f"data ({counted(len(data.ds), 'row')}{f', the first {len(numbers)} shown' * (len(data.ds) > len(numbers))})"
+    shown = f", the first {len(numbers)} shown" if len(data.ds) > len(numbers) else ""
+    yield f"data ({counted(len(data.ds), 'row')}{shown})"
     yield Grid(header, [[value_text(number) for number in row] for row in numbers], "r" * len(header)).text()
 
 
@@ -65,15 +67,18 @@ def _classified(run: Reproduction, queries: Frame) -> Iterator[str]:
         cells = as_categories(queries.cells(index))
         if (cells.values < 0).any():
             row = cells.first_row_of(-1) + 1
-            raise InputError(f"Row {row} to classify has no value for {column.name!r}; the coursework has no missing values.")
+            raise InputError(
+                f"Row {row} to classify has no value for {column.name!r}; the coursework has no missing values."
+            )
         texts = [value_text(value) for value in cells.distinct]
         columns.append([texts[code] for code in cells.values.tolist()])
     answers = []
     for label, number in zip(table.classes, run.data.coding.class_numbers):
-        answers.append(value_text(number) + f" ({value_text(label)})" * (value_text(label) != value_text(number)))
+        code_text, name = value_text(number), value_text(label)
+        answers.append(name if name == code_text else f"{code_text} ({name})")
     answers.append("-1 (no path matches)")
-    for row, code in zip(zip(*columns), table.predict_codes(queries).tolist()):
-        yield printable(f"[{' '.join(row)}] -> {answers[code]}")
+    for values, code in zip(zip(*columns), table.predict_codes(queries).tolist()):
+        yield printable(f"[{' '.join(values)}] -> {answers[code]}")
 
 
 def _verdict(run: Reproduction) -> Iterator[str]:

@@ -15,7 +15,18 @@ from ..table.tree import LEAF, NO_ANSWER, depth_within
 
 MOST_BOXES = 250
 # Okabe and Ito's colours, which readers with colour blindness can tell apart, then some of Paul Tol's.
-_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#332288", "#999933", "#882255")
+_COLOURS = (
+    "#0072b2",
+    "#e69f00",
+    "#009e73",
+    "#cc79a7",
+    "#56b4e9",
+    "#d55e00",
+    "#f0e442",
+    "#332288",
+    "#999933",
+    "#882255",
+)
 LIT_COLOUR, LIT_FILL = "#b00020", "#fff3c4"
 
 # Lengths are in font sizes. The text is monospaced, so that its width is known without measuring it.
@@ -77,8 +88,11 @@ def _box(node: int, parent: int | None, edge: str, title: str, weights: Sequence
         text = printable(text)
         return text if len(text) <= _LONGEST_TEXT else f"{text[: _LONGEST_TEXT - 9]}…{text[-8:]}"
 
-    counts = " : ".join(amount(round(weight, 1)) for weight in weights) if len(weights) <= 3 else amount(round(sum(weights), 1))
-    lines = [short(edge)] * (parent is not None) + [short(title)] + [counts] * any(weights)
+    lines = [short(title)] if parent is None else [short(edge), short(title)]
+    if any(weights):
+        lines.append(
+            " : ".join(amount(round(weight, 1)) for weight in (weights if len(weights) <= 3 else [sum(weights)]))
+        )
     return Box(node, parent, lines, weights, is_leaf)
 
 
@@ -116,7 +130,8 @@ def _laid_out(boxes: list[Box], left_out: int) -> Diagram:
     if width > _WIDEST_TOP_DOWN:
         for box in boxes:
             del box.lines[1 + (box.parent is not None) :]
-            box.lines[-1] += f" ({amount(round(sum(box.weights), 1))})" * (box.is_leaf and any(box.weights))
+            if box.is_leaf and any(box.weights):
+                box.lines[-1] += f" ({amount(round(sum(box.weights), 1))})"
         width, height = _place(boxes, top_down=False)
     return Diagram(boxes, width, height, left_out)
 
@@ -153,5 +168,10 @@ def _place(boxes: list[Box], top_down: bool) -> tuple[float, float]:
         box.x, box.y = point(middle[index] - across[index] / 2, level[index])
         if box.parent is not None:
             source, target, turn = middle[box.parent], middle[index], level[index] - drop / 2
-            box.link = [point(source, level[index] - drop), point(source, turn), point(target, turn), point(target, level[index])]
+            box.link = [
+                point(source, level[index] - drop),
+                point(source, turn),
+                point(target, turn),
+                point(target, level[index]),
+            ]
     return point(band[0], (level + along).max() + gap / 2)

@@ -30,14 +30,16 @@ class Lines:
 
 Block = Heading | Paragraph | Lines | Grid
 
-_MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]|~$]|<(?![= ])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[#>]|^[-+](?= |-)|#$|(?<=^\d)[.)](?= )")
+_MARKDOWN_SPECIAL = re.compile(
+    r"[\\`*\[\]|~$]|<(?![= ])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[#>]|^[-+](?= |-)|#$|(?<=^\d)[.)](?= )"
+)
 
 
 def as_text(blocks: Iterable[Block]) -> str:
     parts, indent = [], ""
     for block in blocks:
         if isinstance(block, Heading):
-            text, indent = printable(block.text), "    " * (block.level > 2)
+            text, indent = printable(block.text), "    " if block.level > 2 else ""
             parts.append(f"  {text}" if block.level > 2 else f"{text}\n{'=-'[block.level - 1] * min(len(text), 100)}")
             continue
         if isinstance(block, Paragraph):

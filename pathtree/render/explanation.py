@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ..data.dataset import as_dataset, counted
+from ..data.dataset import as_dataset
 from ..errors import InputError
 from ..learn.settings import ALGORITHMS, settings_for
 from ..learn.trace import Finding, Pruning, Step, Trace
 from ..learn.tracing import LearnerTrace
 from ..matlab.reproduction import PROGRAMS, reproduce
 from ..matlab.tracing import CourseworkTrace
+from ..phrases import counted
 from ..table.table import PathTable
 from .document import as_html, as_markdown, as_text
 from .handout import handout
@@ -72,7 +73,11 @@ class Explanation:
 
     def _json(self) -> str:
         trace = self.trace
-        content: dict[str, Any] = {"algorithm": trace.algorithm, "target": trace.data.target.name, "classes": trace.data.classes}
+        content: dict[str, Any] = {
+            "algorithm": trace.algorithm,
+            "target": trace.data.target.name,
+            "classes": trace.data.classes,
+        }
         content |= {"steps": self.steps, "nodes_left_out": self._selection[1], "pruning": self.pruning}
         content |= {"findings": self.findings, "stop": trace.stop}
         return json_text(content)
@@ -81,7 +86,9 @@ class Explanation:
         return self.render()
 
     def __repr__(self) -> str:
-        return f"<Explanation of {self.trace.algorithm}: {counted(len(self.trace.depths), 'node')}; print it to read it>"
+        return (
+            f"<Explanation of {self.trace.algorithm}: {counted(len(self.trace.depths), 'node')}; print it to read it>"
+        )
 
     def _repr_html_(self) -> str:
         page = as_html(handout(self.trace, self.steps, self._selection[1]))
@@ -104,7 +111,7 @@ def explain(
     """Every calculation behind a tree. It takes `fit`'s arguments.
 
     `algorithm` may also be "construct_tree" or "tree_fit", which take `numerical_cols` (from 1) and add the audit.
-    A large tree is cut to the levels that fit in 150 nodes, unless `node` and `depth` choose another part.
+    A large tree is cut to the levels that fit in 200 nodes, unless `node` and `depth` choose another part.
 
     >>> root = explain([["p"], ["p"], ["q"], ["q"]], ["a", "a", "b", "b"], "id3").steps[0]
     >>> root.entropy, root.winner, root.candidates[0].ratio

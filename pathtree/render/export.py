@@ -82,7 +82,7 @@ def _indented(table: PathTable) -> str:
     lines = []
     for node, depth in table.walk():
         outcome = "" if table.tree.label[node] == NO_ANSWER else f": {_outcome(table, node)}"
-        indent = "|   " * min(depth - 1, _DEEPEST_INDENT) + f"[{depth}] " * (depth - 1 > _DEEPEST_INDENT)
+        indent = "|   " * (depth - 1) if depth <= _DEEPEST_INDENT else "|   " * _DEEPEST_INDENT + f"[{depth}] "
         if depth or outcome:
             lines.append(printable(f"{indent}{table.condition(node) if depth else 'always'}{outcome}"))
     return "\n".join(lines or ["no paths"]) + "\n"

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ..data.columns import Column, value_text
-from ..data.dataset import counted
 from ..learn.trace import Candidate, Cut, Finding, Pruning, Step, Trace, bits, entropy_formula, entropy_of
+from ..phrases import counted
 from ..table.grid import Grid, amount
 from .coursework import audit_summary
 from .document import Block, Heading, Lines, Paragraph
@@ -49,7 +49,7 @@ def findings_by_node(trace: Trace) -> dict[int, list[Finding]]:
 
 def step_blocks(trace: Trace, step: Step, findings: Sequence[Finding]) -> Iterator[Block]:
     yield Heading(2, f"Node {step.node}: {' and '.join(map(str, step.conditions)) or 'all rows'}")
-    total, more = sum(step.weights), ", ..." * (step.row_count > len(step.rows))
+    total, more = sum(step.weights), ", ..." if step.row_count > len(step.rows) else ""
     weighing = "" if amount(total) == str(step.row_count) else f", weighing {amount(total)}"
     lines = [f"{counted(step.row_count, 'row')}{weighing}: {', '.join(map(str, step.rows))}{more}".removesuffix(": ")]
     if step.rows:
@@ -63,7 +63,8 @@ def step_blocks(trace: Trace, step: Step, findings: Sequence[Finding]) -> Iterat
     for finding in findings:
         yield Paragraph(f"Audit, {finding.quirk}: {finding.computed} {finding.right}", strong=True)
     for candidate in step.candidates:
-        if candidate.branches:
+        # One branch has no arithmetic worth showing, except in the coursework, where it can win.
+        if len(candidate.branches) > 1 or candidate.branches and trace.findings is not None:
             yield from _candidate_blocks(trace, step, candidate, columns[candidate.column])
 
 
@@ -96,7 +97,9 @@ def _candidate_blocks(trace: Trace, step: Step, candidate: Candidate, column: Co
     header = [value_text(trace.data.classes[code]) for code in present] if as_columns else ["classes"]
     rows = []
     for branch in candidate.branches:
-        cells = [amount(branch.weights[code]) for code in present] if as_columns else [_class_counts(trace, branch.weights)]
+        cells = (
+            [amount(branch.weights[code]) for code in present] if as_columns else [_class_counts(trace, branch.weights)]
+        )
         rows.append([branch.condition.edge_text, *cells, amount(sum(branch.weights)), bits(entropy_of(branch.weights))])
     if (more := candidate.branch_count - len(rows)) > 0:
         rows.append([f"({more:,} more)", *[""] * (len(header) + 2)])
@@ -111,7 +114,7 @@ def _candidate_blocks(trace: Trace, step: Step, candidate: Candidate, column: Co
 
         def remark(cut: Cut) -> str:
             is_tie = chosen is not None and abs(cut.gain - chosen.gain) + abs(cut.ratio - chosen.ratio) < 1e-10
-            return "chosen" if cut is chosen else "ties" * is_tie
+            return "chosen" if cut is chosen else "ties" if is_tie else ""
 
         rows = [[column.text(cut.threshold), bits(cut.gain), bits(cut.ratio), remark(cut)] for cut in candidate.cuts]
         yield Grid(["threshold", "gain", "ratio", ""], rows, "rrrl")

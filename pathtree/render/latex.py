@@ -36,7 +36,7 @@ _REPLACEMENTS = {char: "\\" + char for char in "#$%&_{}"} | {
 _SPECIAL = re.compile(r"<=(?= )|log2\(|[#$%&_{}\\~^<>|\"`\[*]|[-'](?=[-'])|[^\x00-\x7f]")
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc"))
 _BUILT_IN = "ßæÆøØœŒłŁ£€°±µ–—‘’“”"
-_CHARACTERS_ON_A_LINE = 88
+_CHARACTERS_ON_A_LINE, _LINES_IN_ONE_PIECE = 88, 35
 
 
 def latex_text(text: str) -> str:
@@ -49,7 +49,7 @@ def _replacement(found: re.Match[str]) -> str:
         return _REPLACEMENTS[char]
     if char in "-'":
         return char + "{}"  # two in a row would become one dash or quotation mark
-    letter, *accents = unicodedata.normalize("NFD", char)
+    letter, *accents = list(unicodedata.normalize("NFD", char))
     if letter.isascii() and letter.isalpha() and len(accents) == 1 and accents[0] in _ACCENTS:
         return f"\\{_ACCENTS[accents[0]]}{{{letter}}}"
     return char if char in _BUILT_IN else rf"\codepoint{{{ord(char):04X}}}"
@@ -77,4 +77,7 @@ def _table(grid: Grid) -> str:
         share = max(0.25, 1 - (sum(widths) - max(widths) + 3) / _CHARACTERS_ON_A_LINE)
         columns[widths.index(max(widths))] = rf">{{\raggedright\arraybackslash}}p{{{share:.2f}\linewidth}}"
     header, *rows = (" & ".join(map(latex_text, cells)) + r" \\" for cells in [grid.header, *grid.rows])
-    return "\n".join([rf"\begin{{longtable}}{{{''.join(columns)}}}", header + r" \hline\endhead", *rows, r"\end{longtable}"])
+    # A longtable breaks across pages, but lines up with its header only from the second run of LaTeX.
+    is_long = sum(1 + sum(map(len, cells)) // _CHARACTERS_ON_A_LINE for cells in grid.rows) > _LINES_IN_ONE_PIECE
+    kind, rule = ("longtable", r"\hline\endhead") if is_long else ("tabular", r"\hline")
+    return "\n".join([rf"\begin{{{kind}}}{{{''.join(columns)}}}", f"{header} {rule}", *rows, rf"\end{{{kind}}}"])

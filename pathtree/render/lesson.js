@@ -52,7 +52,7 @@ function goTo(wanted) {
 }
 
 function choose(element) {
-  if (!behind && !parents) return;
+  if (!parents) return;
   const isFinal = element.closest("svg").id === "final";
   const node = isFinal ? behind[nodeOf(element)] : nodeOf(element);
   if (element.classList.contains("waiting")) goTo(stages.findIndex((entry) => entry.node === node));
@@ -113,8 +113,7 @@ function describe(places) {
   }
   const proba = model.classes.map((_, code) => places.reduce((sum, [node, share]) => sum + share * model.proba[node][code], 0));
   const best = proba.findIndex((p) => Math.max(...proba) - p < model.epsilon);
-  return `Prediction: ${model.classes[best]}, with probability ${proba[best].toFixed(3)}. `
-    + `Empty fields are missing values, so the row is shared ${places.length} ways.`;
+  return `Prediction: ${model.classes[best]}, with probability ${proba[best].toFixed(3)}. Empty fields share it ${places.length} ways.`;
 }
 
 function tryRow() {

@@ -8,8 +8,8 @@ from importlib.resources import files
 from typing import Any
 
 from ..data.columns import value_text
-from ..data.dataset import counted
 from ..learn.trace import Step, Trace
+from ..phrases import counted
 from ..table.grid import html_text
 from ..table.table import PathTable
 from ..table.tree import EPSILON, LEAF
@@ -19,6 +19,7 @@ from .handout import findings_by_node, introduction, left_out_text, pruning_bloc
 from .json_values import jsonable
 
 _PIXELS = 16
+_OFFLINE = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
 _MOST_IN_LEGEND = 26
 
 
@@ -36,13 +37,20 @@ def lesson_page(trace: Trace, steps: Sequence[Step], left_out: int) -> str:
         panels[f"pruning-{index}"] = pruning_blocks([decision])
         facts = {"node": decision.node, "action": decision.action, "raised": decision.raised}
         stages.append({"view": "growth", "panel": f"pruning-{index}", **facts})
-    closing: list[Block] = [*result_blocks(trace), *introduction(trace), *[Paragraph(left_out_text(left_out))] * (left_out > 0)]
+    closing: list[Block] = [*result_blocks(trace), *introduction(trace)]
+    if left_out:
+        closing.append(Paragraph(left_out_text(left_out)))
     if table is not None:
         closing.append(Paragraph("Choose a node to see its arithmetic, or type a row to see its path."))
     stages.append({"view": "growth" if table is None else "final", "panel": "result"})
     sections: dict[str, Iterable[Block]] = {**panels, "result": closing}
-    sections["unexplained"] = [Heading(2, "This node"), Paragraph("Its arithmetic is not among the steps of this page.")]
-    arithmetic = "".join(f'<section id="{name}" hidden>{as_html(blocks)}</section>' for name, blocks in sections.items())
+    sections["unexplained"] = [
+        Heading(2, "This node"),
+        Paragraph("Its arithmetic is not among the steps of this page."),
+    ]
+    arithmetic = "".join(
+        f'<section id="{name}" hidden>{as_html(blocks)}</section>' for name, blocks in sections.items()
+    )
     lesson = {
         "stages": stages,
         "parents": {step.node: step.parent for step in steps},
@@ -72,7 +80,7 @@ def _page(
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="{_OFFLINE}">
 <title>{html_text(title)}</title>
 <style>:root {{ --lit: {LIT_COLOUR}; --lit-fill: {LIT_FILL}; }}
 {assets.joinpath("lesson.css").read_text("utf-8")}</style>
@@ -101,7 +109,8 @@ def _page(
 
 def _trying(table: PathTable) -> str:
     inputs = []
-    for index in table.predictor.tested:
+    # In the order in which a row meets them.
+    for index in dict.fromkeys(table.tree.column[table.tree.column != LEAF].tolist()):
         column = table.columns[index]
         options = "".join(f'<option value="{html_text(value_text(value))}">' for value in column.categories[:200])
         hint = {"numeric": "number", "date": "YYYY-MM-DD", "categorical": "category"}[column.kind]
@@ -110,7 +119,8 @@ def _trying(table: PathTable) -> str:
             f'placeholder="{hint}" autocomplete="off"></label><datalist id="values-{index}">{options}</datalist>'
         )
     return (
-        '<form id="row" class="pane"><p><strong>Try a row.</strong> <output id="answer" aria-live="polite"></output></p>'
+        '<form id="row" class="pane"><p><strong>Try a row.</strong> '
+        '<output id="answer" aria-live="polite"></output></p>'
         f'<div class="fields">{"".join(inputs)}</div></form>\n'
         f'<div id="paths" class="pane" tabindex="0" role="region" aria-label="Paths">{table.grid().html()}</div>'
     )
@@ -125,7 +135,9 @@ def _model(table: PathTable) -> dict[str, Any]:
         return {"text": value_text(value), "kind": kind}
 
     return {
-        "columns": [{"name": c.name, "kind": c.kind, "categories": [*map(category, c.categories)]} for c in table.columns],
+        "columns": [
+            {"name": c.name, "kind": c.kind, "categories": [*map(category, c.categories)]} for c in table.columns
+        ],
         "classes": [value_text(label) for label in table.classes],
         "fallback": table.fallback,
         "epsilon": EPSILON,
@@ -163,8 +175,10 @@ def _svg_box(box: Box) -> str:
     parts = [rectangle(box.x, box.y, box.width, box.height, f'class="frame" rx="{0 if box.is_leaf else 8}"')]
     parts += [rectangle(x, y, width, BAR, f'fill="{class_colour(code)}"') for code, x, y, width in box.bar()]
     for index, line in enumerate(box.lines):
-        style = ' class="title"' * box.is_title(index)
-        parts.append(f'<text x="{_px(box.x + box.width / 2)}" y="{_px(box.line_middle(index))}"{style}>{html_text(line)}</text>')
+        style = ' class="title"' if box.is_title(index) else ""
+        parts.append(
+            f'<text x="{_px(box.x + box.width / 2)}" y="{_px(box.line_middle(index))}"{style}>{html_text(line)}</text>'
+        )
     kind = "node leaf" if box.is_leaf else "node"
     return f'<g class="{kind}" data-node="{box.node}" tabindex="0" role="button">{"".join(parts)}</g>'
 

@@ -3,16 +3,11 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from ..data.cells import Cells, values_for
-from ..data.columns import Array, Column, column_position, date_text, value_text
-from ..data.dataset import Dataset, as_frame, counted, labels_of
-from ..data.frames import Frame, cells_of
+from ..data.columns import Column, column_position, date_text, value_text
 from ..errors import InputError, require
+from ..phrases import counted
 from ..table.grid import printable
 from ..table.table import PathTable
 from .diagram import BAR, LIT_COLOUR, LIT_FILL, class_colour, table_diagram
@@ -33,7 +28,9 @@ def new_axes(width: float, height: float, **options: Any) -> Any:
 def picture_bytes(ax: Any, format: str) -> bytes:
     """The figure as "png", "svg" or "pdf"."""
     buffer, figure = io.BytesIO(), ax.figure
-    figure.savefig(buffer, format=format, bbox_inches="tight", dpi=min(150, _MOST_PIXELS / max(figure.get_size_inches())))
+    figure.savefig(
+        buffer, format=format, bbox_inches="tight", dpi=min(150, _MOST_PIXELS / max(figure.get_size_inches()))
+    )
     return buffer.getvalue()
 
 
@@ -63,6 +60,8 @@ def plot_tree(table: PathTable, row: Any = None, *, depth: int | None = None, ax
         if not len(rows) or rows[-1]:
             raise InputError("row must be a single row.")
         lit = {0}.union(*(table.tree.lineage(node) for node in nodes.tolist()))
+    # A layout engine may still shrink axes that were given, and text would not shrink with them.
+    slack = 1 if ax is None else 0.88
     if ax is None:
         ax = new_axes(diagram.width * _FONT_POINTS / 72, diagram.height * _FONT_POINTS / 72)
         ax.set_position((0, 0, 1, 1))
@@ -72,7 +71,7 @@ def plot_tree(table: PathTable, row: Any = None, *, depth: int | None = None, ax
     ax.set(xlim=(0, diagram.width), ylim=(diagram.height, 0), aspect="equal")
     ax.set_axis_off()
     ax.apply_aspect()
-    points = ax.get_window_extent().width * 72 / ax.figure.dpi / diagram.width
+    points = slack * ax.get_window_extent().width * 72 / ax.figure.dpi / diagram.width
     for is_lit, colour, width in ((False, "#555555", 0.09), (True, LIT_COLOUR, 0.25)):
         links = [box.link for box in diagram.boxes[1:] if (box.node in lit) == is_lit]
         ax.add_collection(LineCollection(links, colors=colour, linewidths=width * points, zorder=1), autolim=False)
@@ -84,11 +83,15 @@ def plot_tree(table: PathTable, row: Any = None, *, depth: int | None = None, ax
         is_lit, shape = box.node in lit, "square,pad=0" if box.is_leaf else "round,pad=0,rounding_size=0.5"
         frame = FancyBboxPatch((box.x, box.y), box.width, box.height, boxstyle=shape, zorder=2, clip_on=False)
         fill = LIT_FILL if is_lit else "white" if box.is_leaf else "#eef2f7"
-        frame.set(facecolor=fill, edgecolor=LIT_COLOUR if is_lit else "#444444", linewidth=(0.2 if is_lit else 0.09) * points)
+        frame.set(
+            facecolor=fill, edgecolor=LIT_COLOUR if is_lit else "#444444", linewidth=(0.2 if is_lit else 0.09) * points
+        )
         ax.add_artist(frame)
         for index, line in enumerate(box.lines):
             font = {"family": "monospace", "size": points, "weight": "bold" if box.is_title(index) else "normal"}
-            ax.text(box.x + box.width / 2, box.line_middle(index), plain(line), ha="center", va="center", zorder=4, **font)
+            ax.text(
+                box.x + box.width / 2, box.line_middle(index), plain(line), ha="center", va="center", zorder=4, **font
+            )
     if bars:
         add_legend(ax, table, loc="upper left", bbox_to_anchor=(1, 1), fontsize=points, title_fontsize=points)
     if diagram.left_out:
@@ -110,7 +113,9 @@ def plot_thresholds(explanation: Explanation, column: str | int, node: int = 1, 
     for code, (name, scores) in enumerate(curves.items()):
         marker = "os"[code] if len(thresholds) <= 60 else ""
         ax.plot(thresholds, scores, marker=marker, markersize=4, color=class_colour(code), label=name)
-    ax.axvline(candidate.threshold, color=LIT_COLOUR, linestyle="--", label=f"chosen: {known.text(candidate.threshold)}")
+    ax.axvline(
+        candidate.threshold, color=LIT_COLOUR, linestyle="--", label=f"chosen: {known.text(candidate.threshold)}"
+    )
     ax.set(ylabel="score", title=f"Thresholds tried at node {node}")
     label_axis(ax.xaxis, known)
     ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))

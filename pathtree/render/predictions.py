@@ -8,10 +8,9 @@ import numpy as np
 
 from ..data.cells import as_categories
 from ..data.columns import value_text
-from ..data.dataset import counted
 from ..data.frames import Frame
-from ..errors import listing
 from ..learn.evaluation import Evaluation
+from ..phrases import counted, listing
 from ..table.grid import Grid
 from ..table.table import PathTable
 from .spreadsheet import csv_line
@@ -46,8 +45,9 @@ def _reasons(table: PathTable, frame: Frame) -> list[str]:
     for row in np.flatnonzero(np.diff(starts) > 1).tolist():
         pieces = range(starts[row], starts[row + 1])
         parts = [f"{weights[piece]:.3f} of {rule[nodes[piece]]}" for piece in pieces[:_MOST_PATHS_NAMED]]
-        more = [f"and {len(pieces) - len(parts)} more"] * (len(pieces) > len(parts))
-        reasons[row] = csv_line([f"shared by a missing value: {'; '.join(parts + more)}"])
+        if len(pieces) > len(parts):
+            parts.append(f"and {len(pieces) - len(parts)} more")
+        reasons[row] = csv_line([f"shared by a missing value: {'; '.join(parts)}"])
     return reasons
 
 
@@ -78,8 +78,9 @@ def evaluation_text(evaluation: Evaluation, method: str) -> str:
         [name, share(precision), share(recall), str(sum(row))]
         for name, precision, recall, row in zip(names, evaluation.precision, evaluation.recall, evaluation.confusion)
     ]
+    score = f"{evaluation.correct:,} of {counted(evaluation.rows, 'row')}"
     return (
-        f"accuracy {evaluation.accuracy:.3f} ({evaluation.correct:,} of {counted(evaluation.rows, 'row')}; {method})\n\n"
+        f"accuracy {evaluation.accuracy:.3f} ({score}; {method})\n\n"
         f"confusion matrix\n{Grid(header, confusion, 'l' + 'r' * width).text()}\n\n"
         f"{Grid(['class', 'precision', 'recall', 'rows'], by_class, 'lrrr').text()}\n"
     )

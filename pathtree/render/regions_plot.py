@@ -12,6 +12,7 @@ from ..data.columns import Array, Column, column_position, value_text
 from ..data.dataset import Dataset, as_frame, labels_of
 from ..data.frames import Frame, cells_of
 from ..errors import InputError
+from ..phrases import first_few
 from ..table.table import PathTable
 from .diagram import class_colour
 from .plots import add_legend, label_axis, new_axes, plain
@@ -43,7 +44,9 @@ def plot_regions(
         frame = as_frame(X)
         positions = frame.positions_of(table.columns, table.named, table.open_ended)
         rows = {i: values_for(table.columns[i], frame.cells(positions[i])) for i in {*pair, *table.predictor.tested}}
-    held = {index: _typical(table.columns[index], rows.get(index)) for index in table.predictor.tested if index not in pair}
+    held = {
+        index: _typical(table.columns[index], rows.get(index)) for index in table.predictor.tested if index not in pair
+    }
     for name, value in (fixed or {}).items():
         index = column_position(name, names)
         held[index] = values_for(table.columns[index], cells_of([value], name))[0]
@@ -51,7 +54,9 @@ def plot_regions(
     # A cell's upper edge belongs to it, as a threshold belongs to the left branch.
     inside = [np.floor(e[1:]) if table.columns[index].is_categorical else e[1:] for index, e in zip(pair, edges)]
     grid = dict(zip(pair, np.meshgrid(*inside)))
-    codes = table.predict_codes(_frame_of_values(table, {**held, **grid}, grid[pair[0]].size)).reshape(grid[pair[0]].shape)
+    codes = table.predict_codes(_frame_of_values(table, {**held, **grid}, grid[pair[0]].size)).reshape(
+        grid[pair[0]].shape
+    )
 
     ax = new_axes(6.5, 4.6, layout="constrained") if ax is None else ax
     from matplotlib.colors import to_rgba_array
@@ -64,7 +69,7 @@ def plot_regions(
         if y is not None or isinstance(X, Dataset):
             target, labels = labels_of(X, y, len(rows[pair[0]]))
             known = np.array([*map(table.target_column.code_of, target.categories), -1])
-            point_colours = colours[known[labels[shown]]]  # type: ignore[assignment]
+            point_colours = colours[known[labels[shown]]]
         spots = [_jittered(table.columns[index], rows[index][shown], seed) for seed, index in enumerate(pair)]
         ax.scatter(*spots, c=point_colours, s=22, edgecolors="black", linewidths=0.4)
     ax.set(xlim=edges[0][[0, -1]], ylim=edges[1][[0, -1]])
@@ -72,7 +77,7 @@ def plot_regions(
         label_axis(axis, table.columns[index])
     settings = [f"{names[index]} = {_held_text(table.columns[index], value)}" for index, value in held.items()]
     if settings:
-        ax.set_title(plain("at " + ", ".join(settings[:6]) + ", ..." * (len(settings) > 6)), fontsize="medium", wrap=True)
+        ax.set_title(plain(f"at {first_few(settings, 6)}"), fontsize="medium", wrap=True)
     add_legend(ax, table, loc="upper left", bbox_to_anchor=(1, 1))
     return ax
 

@@ -21,14 +21,15 @@ def as_sql(table: PathTable) -> str:
         return _literal(value_text(label) if is_text else label)
 
     columns, tree = {column.name: column for column in table.columns}, table.tree
-    paths, fallbacks = [], []
+    paths: list[str] = []
+    fallbacks: list[str] = []
     for node, box in table.boxes():
-        tests = [test for bounds in box for test in _tests(bounds, columns[bounds.column])]
-        if tree.label[node] == NO_ANSWER and (not table.fallback or not (stop := _no_branch(table, node))):
-            continue
         is_path = tree.label[node] != NO_ANSWER
-        clause = f"  WHEN {' AND '.join(tests if is_path else [*tests, stop]) or '1 = 1'} THEN {answer(table.answer_at(node))}"
-        (paths if is_path else fallbacks).append(clause)
+        stop = _no_branch(table, node) if table.fallback else ""
+        if is_path or stop:
+            tests = [test for bounds in box for test in _tests(bounds, columns[bounds.column])]
+            condition = " AND ".join(tests if is_path else [*tests, stop]) or "1 = 1"
+            (paths if is_path else fallbacks).append(f"  WHEN {condition} THEN {answer(table.answer_at(node))}")
     otherwise = [] if table.fallback and paths else [f"  ELSE {answer(-1)}"]
     return "\n".join(["CASE", *(paths or [f"  WHEN 1 = 0 THEN {answer(-1)}"]), *fallbacks, *otherwise, "END"]) + "\n"
 
@@ -59,7 +60,10 @@ def _membership(column: Column, values: list[Any], negated: bool) -> str:
     name = _name(column)
     if isinstance(column.categories[0], bool) and isinstance(column.categories[-1], bool):
         # Databases hold truth values as booleans, as 0 and 1, or as the text of an imported file.
-        name, values = f"UPPER(CAST({name} AS VARCHAR))", [word for flag in values for word in (value_text(flag), str(int(flag)))]
+        name, values = (
+            f"UPPER(CAST({name} AS VARCHAR))",
+            [word for flag in values for word in (value_text(flag), str(int(flag)))],
+        )
     if len(values) == 1:
         return f"{name} {'<>' if negated else '='} {_literal(values[0])}"
     return f"{name} {'NOT IN' if negated else 'IN'} ({', '.join(map(_literal, values))})"

@@ -56,7 +56,9 @@ class Grid:
         styles = [f' style="text-align:{"right" if side == "r" else "left"}"' for side in self.align]
 
         def row(tag: str, cells: Sequence[str]) -> str:
-            return f"<tr>{''.join(f'<{tag}{style}>{html_text(cell)}</{tag}>' for cell, style in zip(cells, styles))}</tr>"
+            return (
+                f"<tr>{''.join(f'<{tag}{style}>{html_text(cell)}</{tag}>' for cell, style in zip(cells, styles))}</tr>"
+            )
 
         body = "\n".join(row("td", cells) for cells in self.rows)
         # The classes stop Jupyter from reading dollar signs as mathematics.

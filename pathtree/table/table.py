@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from ..data.columns import Array, Column, value_text
-from ..data.dataset import as_frame, counted
+from ..data.dataset import as_frame
 from ..data.frames import Frame
+from ..phrases import counted
 from .builder import TreeBuilder
 from .grid import Grid, amount, printable
 from .nested import Fork, Leaf, flatten
@@ -57,7 +58,9 @@ class PathTable:
         """Build a table from paths in any order. They must form a tree. `details` are the other fields."""
         builder = TreeBuilder(columns, classes)
         for path in paths:
-            builder.add([(test.column, test.operator, test.value) for test in path.conditions], path.label, path.weights)
+            builder.add(
+                [(test.column, test.operator, test.value) for test in path.conditions], path.label, path.weights
+            )
         return cls(tuple(columns), tuple(classes), builder.tree(), **details)
 
     @classmethod

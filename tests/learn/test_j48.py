@@ -47,8 +47,25 @@ def test_live_j48(tmp_path, seed):
     rng = np.random.default_rng(seed)
     kinds, path = rng.choice(list("cif"), 6), tmp_path / "random.arff"
     path.write_text(arff_text(*random_rows(rng, kinds, 500, 2 + seed % 3, holes=0.1 * (seed % 2)), kinds))
-    flags, settings = [([], {}), (["-U"], {"prune": False}), (["-C", "0.1", "-M", "4"], {"confidence": 0.1, "min_leaf": 4})][seed // 4]
-    command = ["java", "-cp", WEKA, "weka.classifiers.trees.J48", *flags, "-t", path, "-T", path, "-p", "0", "-distribution"]
+    flags, settings = [
+        ([], {}),
+        (["-U"], {"prune": False}),
+        (["-C", "0.1", "-M", "4"], {"confidence": 0.1, "min_leaf": 4}),
+    ][seed // 4]
+    command = [
+        "java",
+        "-cp",
+        WEKA,
+        "weka.classifiers.trees.J48",
+        *flags,
+        "-t",
+        path,
+        "-T",
+        path,
+        "-p",
+        "0",
+        "-distribution",
+    ]
     lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
     expected = [[float(p) for p in line.split()[-1].replace("*", "").split(",")] for line in lines if "*" in line]
     data = pathtree.read_data(path)
