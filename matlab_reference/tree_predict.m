@@ -17,7 +17,7 @@ else
     taken = find(cellfun(@(branch) branch{1} == value, branches), 1);
 end
 child = -1;
-if ~isempty(taken)
+if ~isempty(taken) && ~isempty(branches{taken}{2})
     child = branches{taken}{2};
 end
 end

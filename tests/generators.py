@@ -8,6 +8,9 @@ import numpy as np
 from hypothesis import strategies as st
 
 import pathtree
+from pathtree.data.dataset import as_dataset
+from pathtree.matlab.coding import Arguments
+from pathtree.matlab.reproduction import reproduce
 
 seeds = st.integers(0, 2**32 - 1)
 ODD_NAMES = [
@@ -58,3 +61,26 @@ def tables(draw, **options):
 def shuffled(X, rng):
     columns = [[column[i] for i in rng.permutation(len(X))] for column in zip(*X)]
     return [["new" if isinstance(v, str) and rng.random() < 0.1 else v for v in row] for row in zip(*columns)]
+
+
+def coursework_case(seed):
+    """Arguments for either program, in families that between them reach every quirk."""
+    rng = np.random.default_rng(seed)
+    rows, width = rng.choice([1, 3, 6, 10, 16, 30]), rng.integers(1, 7)
+    is_numerical = rng.random(width) < rng.choice([0, 0, 0.5, 1])
+    lowest, first_code = rng.choice([0, 0, -6]), rng.choice([0, 1, 1])
+    columns = [
+        (lowest + rng.integers(0, rng.choice([1, 4, 20, 20]), rows)) / rng.choice([1, 10])
+        if numerical
+        else first_code + rng.integers(0, rng.choice([1, 2, 2, 3, 3, 5]), rows)
+        for numerical in is_numerical
+    ]
+    labels = rng.integers(0, rng.choice([1, 2, 2, 2, 2, 2, 4]), rows).astype(float)
+    return Arguments(np.column_stack(columns).astype(float), labels, tuple((np.flatnonzero(is_numerical) + 1).tolist()))
+
+
+coursework_cases = seeds.map(coursework_case)
+
+
+def run_case(case, program):
+    return reproduce(as_dataset(case.ds, case.labels), program, case.numerical_cols)

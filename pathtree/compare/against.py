@@ -79,7 +79,7 @@ def judge(program: str, case: Arguments, answer: dict[str, Any]) -> Verdict:
 
 def _differences(port: PathsResult | NestedResult, answer: dict[str, Any]) -> Iterator[str]:
     if isinstance(port, NestedResult):
-        if answer["tree"] != port.nested():
+        if tree_text(answer["tree"]) != tree_text(port.nested()):
             yield _contrast("tree", tree_text(answer["tree"]), tree_text(port.nested()))
         return
     paths = [tuple(zip(steps[::2], steps[1::2])) for steps in answer["fv"]]
@@ -100,7 +100,7 @@ def _prediction_difference(
         return "" if is_excused else f"{PREDICTOR_OF[program]} stops: {answer['error']}"
     queries = queries_for(case)
     for query, found, expected in zip_longest(queries, answer["predictions"], table_of(port).predict(queries).tolist()):
-        if found != expected:
+        if value_text(found) != value_text(expected):
             what = f"the label of {vector_text(query)}" if query is not None else "an extra label"
             return _contrast(what, value_text(found), value_text(expected))
     return ""

@@ -84,7 +84,8 @@ def as_dataset(
         raise InputError(f"The data is empty: it has {frame.rows} rows and {frame.width} columns.")
     target, labels = labels_of(X, y, frame.rows)
     given_names = frame.names if feature_names is None else [str(name) for name in feature_names]
-    names = default_names(frame.width) if given_names is None else given_names
+    made_up = X.names if isinstance(X, Dataset) else default_names(frame.width)
+    names = made_up if given_names is None else given_names
     if len(names) != frame.width:
         raise InputError(f"feature_names has {len(names)} names, but the data has {frame.width} columns.")
     refuse_repeated_names(names)

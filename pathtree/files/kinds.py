@@ -205,7 +205,7 @@ class KindReader:
         spellings = defaultdict(list)
         for word in text.words:
             if word not in BLANKS:
-                spellings[word if index in self._keep_case else word.casefold()].append(word)
+                spellings[word if index in self._keep_case else folded(word)].append(word)
         for words in spellings.values():
             if len(words) > 1 and index not in self._merge_case:
                 raise text.error(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from ..data.cells import Cells
@@ -18,6 +18,7 @@ from .sheet import Hints, Sheet, folded, tidy
 Row = Sequence[str]
 SAMPLE_ROWS = 1000
 _ROWS_TO_JUDGE_A_KIND = 20
+_TOTAL_WORDS = ("total", "totals", "grand total", "sum")
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,7 @@ def _is_header(row: Row, body: Sequence[Row], hints: Hints, number: int) -> bool
     count = Counter(votes)
     for_header = count["name"] + count["lone"] + count["new"]
     if count["name"]:
-        if not count["value"] and for_header > count["recurs"]:
+        if not count["value"] and (for_header > count["recurs"] or row in body):
             return True
     elif count["value"]:
         if count["recurs"] or not count["lone"]:
@@ -144,6 +145,10 @@ def sheet_of_rows(rows: list[Row], numbers: list[int], header: bool | None, hint
         for row, number in zip(body, numbers):
             if len(row) < width or not is_blank(row[width:]):
                 raise ragged_error(number, row, width)
+    if layout.header and width > 1 and rows[layout.titles] in body:
+        raise InputError(
+            f"Row {numbers[body.index(rows[layout.titles])]} repeats the header. Remove it, or give --no-header."
+        )
     columns = list(islice(zip(*body), width)) if body else [()] * width
     return finished_sheet(layout, Sheet(layout.header, [*columns], len(body), numbers.__getitem__, delimiter))
 
@@ -152,6 +157,10 @@ def finished_sheet(layout: Layout, sheet: Sheet) -> Sheet:
     """Drop the margins that spreadsheets and data frames add, and name any column that has no name."""
     if layout.titles:
         sheet.notes.append(f"skipped {counted(layout.titles, 'title row')}")
+    if _ends_in_totals(sheet):
+        sheet.notes.append("left out the last row, of totals")
+        sheet.rows -= 1
+        sheet.columns = [replace(c, values=c.values[:-1]) if isinstance(c, Cells) else c[:-1] for c in sheet.columns]
     names = sheet.header
     if names is None:
         sheet.notes.append("no header")
@@ -168,6 +177,15 @@ def finished_sheet(layout: Layout, sheet: Sheet) -> Sheet:
     sheet.header = [names[index] or f"x{position}" for position, index in enumerate(kept)]
     refuse_repeated_names(sheet.header)
     return sheet
+
+
+def _ends_in_totals(sheet: Sheet) -> bool:
+    """Left in, its sum of the labels would pass for one more class."""
+    texts = [column for column in sheet.columns if not isinstance(column, Cells)]
+    worded = [column for column in texts if sheet.rows > 2 and column[-1].strip() and not is_number(tidy(column[-1]))]
+    if len(worded) != 1 or worded[0] is not sheet.columns[0] or len(sheet.columns) < 2:
+        return False
+    return folded(worded[0][-1]).rstrip(":") in _TOTAL_WORDS and worded[0].count(worded[0][-1]) == 1
 
 
 def _counts_rows(column: Sequence[str] | Cells) -> bool:

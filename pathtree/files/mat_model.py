@@ -14,7 +14,7 @@ from ..data.columns import Array, plain_number
 from ..errors import InputError
 from ..matlab.coding import Arguments, Coding, coding_of
 from ..matlab.expressing import result_of
-from ..matlab.inputs import CATEGORICAL, NUMERICAL, column_number, column_types, numbers, training_data
+from ..matlab.inputs import CATEGORICAL, NUMERICAL, column_number, column_types, training_data
 from ..matlab.tables import MOST_COLUMNS, NestedResult, PathsResult, nested_result, paths_result, table_of
 from ..table.table import PathTable
 from .json_model import column_from_json, column_json, parse_json
@@ -52,7 +52,7 @@ def _with_data(table: PathTable, ds: Array, labels: Array) -> PathTable:
     """The table knowing every category and class of its data, and how many rows each path holds."""
 
     def including(known: tuple[Any, ...], values: Array) -> tuple[Any, ...]:
-        return tuple(sorted({*known, *map(plain_number, np.unique(values).tolist())}))
+        return tuple(map(plain_number, np.unique(np.append(values, known)).tolist()))
 
     columns = [
         replace(column, categories=including(column.categories, values)) if column.is_categorical else column
@@ -65,9 +65,9 @@ def _with_data(table: PathTable, ds: Array, labels: Array) -> PathTable:
 
 
 def _scalar(value: Array, name: str) -> float:
-    if value.size != 1:
-        raise InputError(f"{name} holds an array where one number is expected.")
-    return float(numbers(value, name).item())
+    if value.size != 1 or value.dtype.kind not in "biuf":
+        raise InputError(f"{name} holds something else where one number is expected.")
+    return float(value.item())
 
 
 def _paths(fv: Array, workspace: Workspace) -> PathsResult:
@@ -89,7 +89,8 @@ def _paths(fv: Array, workspace: Workspace) -> PathsResult:
 
 def _nested(cells: Array, workspace: Workspace) -> NestedResult:
     def as_lists(value: Array) -> Any:
-        return [as_lists(item) for item in value.ravel()] if value.dtype == object else _scalar(value, "tree")
+        is_number = value.dtype != object and value.size
+        return _scalar(value, "tree") if is_number else [as_lists(item) for item in value.ravel()]
 
     tree = as_lists(cells)
     if "X_type" in workspace:
@@ -157,6 +158,8 @@ def _struct_array(result: PathsResult) -> Array:
 def _cells(value: Any) -> Any:
     if not isinstance(value, list):
         return float(value)
+    if not value:
+        return _row(())
     cells = np.empty((1, len(value)), object)
     for index, item in enumerate(value):
         cells[0, index] = _cells(item)

@@ -89,4 +89,8 @@ def tidy(cell: str) -> str:
 
 
 def folded(cell: str) -> str:
-    return " ".join(tidy(cell).casefold().split())
+    """Alike for spellings that differ only in letter case, spacing, letter width or a final full stop."""
+    cell = tidy(cell)
+    return " ".join((cell if cell.isascii() else unicodedata.normalize("NFKC", cell)).casefold().split()).removesuffix(
+        "."
+    )

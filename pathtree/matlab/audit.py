@@ -59,7 +59,7 @@ class _Audit:
         if self.stop and visit is self.run.visits[-1]:
             yield self.stop.quirk, f"The program has no result: {self.stop.reason}.", self._right_at_stop(visit)
         elif not len(visit.rows):
-            yield "empty-branch", "No row comes here, and the node has no branches, so it answers -1.", _NO_SUCH_SPLIT
+            yield "empty-branch", "No row comes here, so the node has no label to give.", _NO_SUCH_SPLIT
 
     def _right_at_stop(self, visit: Visit) -> str:
         if not len(visit.rows):

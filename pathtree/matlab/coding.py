@@ -44,8 +44,8 @@ class Coding:
         weights[:, new_class] = tree.weights
         label = recode(tree.label, new_class, NO_ANSWER, np.intp)
         tree, _ = arrange(tree.parent, branch, tree.column, tree.threshold, label, weights)
-        names = {"columns": self.columns, "classes": self.target.categories, "target": self.target.name}
-        return replace(table, tree=tree, named=self.named, **names)  # type: ignore[arg-type]
+        table = replace(table, tree=tree, columns=self.columns, classes=self.target.categories)
+        return replace(table, target=self.target.name, named=self.named)
 
     def legend(self) -> list[str]:
         """A line for each column whose values are not their own numbers."""

@@ -49,6 +49,10 @@ def run_tree_fit(X_train: Array, X_type: Sequence[int], y_train: Array, visits: 
         y = y_train[node.rows]
         # The stopping criteria belong to the parent's loop, so the root splits even with one class.
         if node.parent is not None:
+            if not len(y) and X_train.size == 1:
+                # Quirk empty-branch: mode stops on an empty column, but a lone cell leaves [], whose mode is [].
+                branch.append([])
+                continue
             node.label = _leaf_label(node, y, len(X_type))
             if node.label is not None:
                 branch.append(plain_number(node.label))

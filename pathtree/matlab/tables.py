@@ -36,7 +36,7 @@ class PathsResult:
 class NestedResult:
     """What `tree_fit` gives, as its branches in depth-first order, and the `X_type` needed to read it.
 
-    Each entry is (depth, value, column, label): a node has a column and no label, a leaf the reverse.
+    Each entry is (depth, value, column, label): a node has a column, a leaf a label, and the leaf [] neither.
     """
 
     entries: tuple[tuple[int, float, int | None, float | None], ...]
@@ -45,7 +45,7 @@ class NestedResult:
     def nested(self) -> list[Any]:
         trail: list[list[Any]] = [[]]
         for depth, value, column, label in self.entries:
-            child = plain_number(label) if label is not None else [column]
+            child = plain_number(label) if label is not None else [column] if column else []
             trail[depth].append([plain_number(value), child])
             trail[depth + 1 :] = [child] if isinstance(child, list) else []
         return trail[0][0][1]
@@ -84,6 +84,9 @@ def nested_result(tree: Any, X_type: Any) -> NestedResult:
             depth, value, child = pending.pop()
             if depth and not isinstance(child, list | tuple):
                 entries.append((depth, float(value), None, float(child)))
+                continue
+            if depth and not child:
+                entries.append((depth, float(value), None, None))
                 continue
             column = column_number(child[0], "tree", len(types))
             if depth > MOST_COLUMNS or types[column - 1] == NUMERICAL and len(child) != 3:

@@ -60,7 +60,7 @@ class CourseworkTrace(Trace):
         columns = range(1, len(visit.scores) + 1)
         tied = [j for j in columns if chosen and j != chosen and is_same(visit.scores[j - 1], visit.scores[chosen - 1])]
         numbers = self._run.data.coding.class_numbers
-        label = None if visit.label is None else self.data.classes[numbers.index(visit.label)]
+        label = self.data.classes[numbers.index(visit.label)] if visit.label in numbers else None
         return Step(
             node=node,
             parent=nodes.number[visit.parent] if visit.parent else None,
@@ -80,6 +80,8 @@ class CourseworkTrace(Trace):
     def _reason(self, visit: Visit, label: object, tied: list[int]) -> str:
         if isinstance(self._run.outcome, CourseworkError) and visit is self._run.visits[-1]:
             return f"The program has no result here: {self._run.outcome.reason}."
+        if not len(visit.rows):
+            return "No row comes here, so this node has no label to give."
         if visit.chosen is None:
             if np.count_nonzero(self._nodes.class_counts(visit)) == 1:
                 return f"Leaf {value_text(label)}: all its rows have one class."

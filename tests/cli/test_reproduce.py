@@ -1,0 +1,145 @@
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from ..support import RECORDED, REFERENCE, SHARED, needs_octave, needs_shared
+
+
+def test_the_courseworks_example(run):
+    status, out, _ = run("reproduce")
+    assert status == 0
+    for line in ("numerical_cols = [1 3]", "(3,1) (1,0) (2,1)  1", "thresholds = [30 50]", "[90 1 10] -> 0"):
+        assert line in out
+    assert (
+        "tree = {1, {30, {3, {20, 0}, {20, {2, {0, 0}, {1, 1}}}}}, {30, {3, {50, 0}, {50, 1}}}}"
+        in run("reproduce", "--nested").out
+    )
+
+
+def test_text_is_coded_in_sorted_order_and_the_output_says_so(run):
+    out = run("reproduce", "weather.csv", "--classify", "sunny, cool, high, true").out
+    for line in (
+        "numerical_cols = []",
+        "outlook: 1 = overcast, 2 = rainy, 3 = sunny",
+        "play: 0 = no, 1 = yes",
+        "-> 0 (no)",
+    ):
+        assert line in out
+    assert out.splitlines()[-1].startswith("training accuracy: 1.000 (14/14) for construct_tree; 1.000")
+
+
+def test_numerical_cols_changes_the_result(run):
+    Path("bare.csv").write_text("1,0\n2,1\n3,0\n")
+    assert "thresholds = [1]" in run("reproduce", "bare.csv").out
+    assert "(1,3)" in run("reproduce", "bare.csv", "--numerical-cols", "none").out
+    assert run("reproduce", "bare.csv", "--numerical-cols", "0").is_one_clear_error("start at 1")
+    assert run("reproduce", "weather.csv", "--numerical-cols", "1").is_one_clear_error("'outlook' holds text")
+
+
+@pytest.mark.parametrize("row", ["60,1,55", "60 1 55", "[60 1 55]", "[60, 1, 55]", "60;1;55"])
+def test_a_row_to_classify_as_people_type_it(run, row):
+    assert "[60 1 55] -> 1\n" in run("reproduce", "--classify", row).out
+
+
+def test_rows_to_classify(run):
+    Path("rows.csv").write_text("30,0,70\n30,7,70\n")
+    assert "[30 0 70] -> 0\n[30 7 70] -> -1" in run("reproduce", "--classify", "rows.csv").out
+    assert "[-5 1 80] -> 1" in run("reproduce", "--classify", "-5,1,80").out
+    assert run("reproduce", "--classify", "1,2").is_one_clear_error("3 columns")
+    assert run("reproduce", "--classify", "1,?,2").is_one_clear_error("no value")
+    assert run("reproduce", "--classify", "absent.csv").is_one_clear_error("absent.csv")
+
+
+def test_where_the_original_has_no_result(run):
+    Path("data.csv").write_text("a,b,y\n1,1,0\n1,1,1\n2,1,1\n")
+    assert run("reproduce", "data.csv", "--numerical-cols", "none", "-o", "m.mat").is_one_clear_error(
+        "used-column", "id3"
+    )
+    assert not Path("m.mat").exists()
+    assert "never ends" in run("explain", "data.csv", "--numerical-cols", "none", "--algorithm", "construct_tree").out
+    Path("holes.csv").write_text("a,y\n1,0\n?,1\n")
+    assert run("reproduce", "holes.csv").is_one_clear_error("row 2", "'a'")
+
+
+@pytest.mark.parametrize("model", ["m.json", "m.mat"])
+def test_a_saved_run_predicts_in_the_datas_own_words(run, model):
+    run("reproduce", "weather.csv", "-o", model)
+    assert run("predict", model, "today.csv").out == "prediction\nno\n-1\n-1\n"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return Path(shutil.copytree(REFERENCE, tmp_path / "it's a 'folder'); exit(3); %:x"))
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+@needs_octave
+def test_the_reference_agrees_and_its_folder_is_untouched(run, folder):
+    edit(folder / "construct_tree.m", "is_free = true", "fclose(fopen('litter', 'w')); disp('noise'); is_free = true")
+    before = sorted(folder.iterdir())
+    status, out, _ = run("reproduce", "--against", folder, "--random", 200)
+    assert status == 0 and out.count(" 0 differ") == 2
+    assert run("reproduce", "weather.csv", "--against", folder, "--nested")[:2] == (
+        0,
+        "tree_fit.m, under GNU Octave, agrees with the port.\n",
+    )
+    assert sorted(folder.iterdir()) == before and not Path("litter").exists()
+
+
+@needs_octave
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("construct_tree.m", "labels(1))", "mode(labels))"),
+        ("construct_tree.m", "values == n", "values == n - 1"),
+        ("binarise.m", " | threshold < 0", ""),
+        ("classifier.m", "label = -1", "label = 0"),
+        ("tree_fit.m", "ratio > record", "ratio >= record"),
+        ("tree_predict.m", "value > branches", "value >= branches"),
+    ],
+)
+def test_a_one_line_change_is_caught_and_shrunk(run, folder, file, old, new):
+    edit(folder / file, old, new)
+    status, out, _ = run("reproduce", "--against", folder, "--random", 100, "-o", "small.csv")
+    small = Path("small.csv").read_text()
+    assert status == 1 and small in out and len(small.splitlines()) <= 5
+    flags = out.split("as DATA with ")[1].split(":")[0].split()
+    assert run("reproduce", "small.csv", "--against", folder, *flags).status == 1
+    assert run("reproduce", "small.csv", "--against", REFERENCE, *flags).status == 0
+
+
+@needs_octave
+@needs_shared
+def test_padding_is_not_a_disagreement(run, folder):
+    shutil.copyfile(SHARED / "coursework" / "construct_tree.m", folder / "construct_tree.m")
+    case = RECORDED["1-342"]
+    np.savetxt("data.csv", np.column_stack((case["X"], case["y"])), delimiter=",")
+    status, out, _ = run("reproduce", "data.csv", "--numerical-cols", "none", "--against", folder)
+    assert status == 0 and "padding" in out
+
+
+@needs_octave
+@pytest.mark.parametrize(
+    ("statement", "message"),
+    [
+        ("while true, end", "time limit"),
+        ("x = (;", "parse error"),
+        ("helper();", "'helper' undefined"),
+        ("exit(0);", "made Octave exit"),
+    ],
+)
+def test_broken_code_is_reported_plainly(run, folder, statement, message):
+    edit(folder / "construct_tree.m", "is_free = true", f"{statement}\nis_free = true")
+    assert run("reproduce", "--against", folder, "--timeout", 3).is_one_clear_error(message)
+
+
+def test_a_missing_octave_or_file(run, monkeypatch):
+    assert run("reproduce", "--against", ".").is_one_clear_error("no construct_tree.m")
+    monkeypatch.setenv("PATH", "")
+    assert run("reproduce", "--against", REFERENCE).is_one_clear_error("GNU Octave")
