@@ -1,10 +1,13 @@
-"""Run NumPy-heavy jobs side by side; NumPy releases the interpreter lock inside its loops."""
+"""Get the most from the machine: NumPy releases the interpreter lock, so its heavy jobs can run side by side."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import TypeVar
+
+import numpy as np
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -13,6 +16,16 @@ Result = TypeVar("Result")
 _MOST_THREADS = 4
 # Starting threads costs about as much as working through this many array elements.
 _WORTH_THREADS = 200_000
+
+
+@cache
+def keep_freed_memory() -> None:
+    """Stop glibc from handing each temporary array back to the system, only to fault it in again.
+
+    It keeps blocks up to the size of the largest that was ever freed (mallopt(3), M_MMAP_THRESHOLD). This
+    block is never touched, so it costs no memory, and elsewhere it has no effect.
+    """
+    np.empty(30 << 20, np.uint8)
 
 
 def thread_count() -> int:

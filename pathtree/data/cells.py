@@ -12,6 +12,7 @@ import numpy as np
 
 from ..errors import InputError
 from .columns import EPOCH, Array, Column, Kind, meaning, plain_number
+from .ranks import distinct_by_rank, rank
 
 
 class CellTypeError(InputError, TypeError):
@@ -118,9 +119,8 @@ def as_categories(cells: Cells, whole_as_int: bool = True) -> Cells:
     """The same column with each distinct number or date as a category."""
     if cells.kind == "categorical":
         return cells
-    found = np.unique(cells.values)
-    found = found[found == found]
-    codes = np.searchsorted(found, cells.values).astype(np.int32)
+    values, codes = np.ascontiguousarray(cells.values), np.empty(len(cells.values), np.int32)
+    found = distinct_by_rank(values, codes, rank(values, codes))
     codes[codes == len(found)] = -1
     distinct = found.tolist()
     if cells.kind == "date":
@@ -158,6 +158,8 @@ def cells_of_column(column: Column, values: Array) -> Cells:
 def values_for(column: Column, cells: Cells) -> Array:
     """The cells as a table that knows `column` reads them: numbers or category codes, NaN if missing."""
     if column.is_categorical:
+        if cells.kind == "numeric" and column.codes_of_small_integers is not None:
+            return _looked_up(column.codes_of_small_integers, cells.values)
         cells = as_categories(cells)
         return recode(cells.values, map(column.code_of, cells.distinct), np.nan, float)
     if cells.kind == "categorical":
@@ -166,6 +168,17 @@ def values_for(column: Column, cells: Cells) -> Array:
     if cells.kind != column.kind and not np.isnan(cells.values).all():
         raise InputError(f"Column {column.name!r} was {column.kind} in training, but is {cells.kind} here.")
     return cells.values
+
+
+def _looked_up(codes: Array, numbers: Array) -> Array:
+    """`codes[n + 1]`; its first and last entries stand for every number that it does not cover."""
+    with np.errstate(invalid="ignore"):
+        places = numbers.astype(np.intp)
+    if numbers.dtype.kind == "i":
+        return codes.take(places + 1, mode="clip")
+    found = codes.take((places + 1) * (places == numbers), mode="clip")
+    found[np.isnan(numbers)] = np.nan
+    return found
 
 
 def _ordered_value(column: Column, cells: Cells, code: int) -> float:

@@ -48,6 +48,15 @@ class Column:
     def _codes_by_meaning(self) -> dict[Any, int]:
         return {meaning(value): code for code, value in enumerate(self.categories) if isinstance(value, str)}
 
+    @cached_property
+    def codes_of_small_integers(self) -> Array | None:
+        """The codes of -1, 0, 1 and so on past the last category, where all categories are small whole numbers."""
+        if not self.categories or not all(type(value) is int and 0 <= value < 2**16 for value in self.categories):
+            return None
+        codes = np.full(max(self.categories) + 3, float(len(self.categories)))
+        codes[np.add(self.categories, 1)] = np.arange(len(self.categories))
+        return codes
+
     def code_of(self, value: Any) -> int:
         """The category's position, or `len(categories)` if it is unseen.
 

@@ -9,16 +9,10 @@ from functools import cached_property
 import numpy as np
 
 from ..data.columns import Array
-from ..table.tree import EPSILON
 from .problem import Problem, unsigned
 
 # Array elements per NumPy call: enough for threads to run free, few enough to stay in the cache.
 ELEMENTS_AT_ONCE = 1 << 17
-
-
-def phi(weights: Array) -> Array:
-    """x log2 x, and 0 below epsilon."""
-    return weights * np.log2(np.maximum(weights, weights < EPSILON))
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +31,7 @@ class Batch:
 
     @cached_property
     def starts(self) -> Array:
-        return np.cumsum(self.sizes) - self.sizes
+        return self.sizes.cumsum() - self.sizes
 
     @cached_property
     def totals(self) -> Array:
@@ -46,7 +40,7 @@ class Batch:
     @cached_property
     def owner(self) -> Array:
         """Each entry's node, counted within this batch."""
-        return np.repeat(np.arange(len(self.nodes)), self.sizes)
+        return np.arange(len(self.nodes)).repeat(self.sizes)
 
     def part(self, first: int, last: int) -> Batch:
         """The nodes from `first` up to `last`."""
@@ -63,7 +57,7 @@ class Batch:
             return
         first, ends = 0, self.starts + self.sizes
         while first < len(self.nodes):
-            last = max(first + 1, int(np.searchsorted(ends, self.starts[first] + ELEMENTS_AT_ONCE, "right")))
+            last = max(first + 1, int(ends.searchsorted(self.starts[first] + ELEMENTS_AT_ONCE, "right")))
             yield self.part(first, last)
             first = last
 
@@ -81,7 +75,7 @@ class Sorter:
         code_bits = problem.rank_bits
         self.code_mask = (1 << code_bits) - 1
         dtype = unsigned((len(batch.nodes) - 1).bit_length() + code_bits + self.low_bits)
-        self._frame = np.repeat(np.arange(len(batch.nodes), dtype=dtype) << code_bits << self.low_bits, batch.sizes)
+        self._frame = (np.arange(len(batch.nodes), dtype=dtype) << code_bits << self.low_bits).repeat(batch.sizes)
         if weighted:
             self._frame |= np.arange(len(batch.rows), dtype=dtype)
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from ..data.columns import Array
-from ..table.tree import EPSILON
-from .batch import Batch, phi
+from ..table.tree import EPSILON, places_of
+from .batch import Batch
+from .measures import phi
 from .problem import Problem
 from .settings import Settings
 
@@ -26,7 +27,7 @@ class BranchScorer:
         class_weights = np.tile(self._batch.class_weights.T, shape[0])
         columns = problem.column_in_slot[slots]
         if problem.has_holes[columns].any():
-            is_known = branches - (tests << self._code_bits) != np.repeat(problem.sizes[columns], nodes).take(tests)
+            is_known = branches - (tests << self._code_bits) != problem.sizes[columns].repeat(nodes).take(tests)
             weights = weights * is_known
             labels = cells - (branches << problem.label_bits)
             class_weights = np.bincount(labels * class_weights.shape[1] + tests, weights, class_weights.size)
@@ -50,7 +51,7 @@ class BranchScorer:
         weights = None if batch.weights is None else np.tile(batch.weights, columns)
         if len(batch.nodes) << cell_bits <= 4 * len(batch.rows):
             totals = np.bincount(keys, weights)
-            cells = np.flatnonzero(totals > 0)
+            cells = places_of(totals > 0)
             return cells, totals.take(cells).astype(float, copy=False)
         if weights is not None:
             cells, cell_of = np.unique(keys, return_inverse=True)
@@ -63,4 +64,4 @@ class BranchScorer:
 def _run_starts(values: Array) -> Array:
     is_start = np.ones(len(values), bool)
     np.not_equal(values[1:], values[:-1], out=is_start[1:])
-    return np.flatnonzero(is_start)
+    return places_of(is_start)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..data.columns import Array
 from ..errors import InputError
-from ..table.tree import EPSILON, ranges
+from ..table.tree import EPSILON, places_of, ranges
 from .batch import Batch
 from .problem import Problem
 
@@ -35,25 +35,25 @@ def divide(problem: Problem, batch: Batch, column: Array, cut: Array) -> Divisio
     sizes, nodes = batch.sizes, len(batch.nodes)
     divides = column >= 0
     is_categorical = problem.is_categorical[column] & divides
-    codes = problem.codes(np.repeat(problem.slot[column], sizes), batch.rows).astype(np.intp)
+    codes = problem.codes(problem.slot[column].repeat(sizes), batch.rows).astype(np.intp)
     # Codes at or below the cut turn negative, which as unsigned numbers are too large to be the minimum.
-    past_cut = codes - np.repeat(np.where(divides, cut, problem.sizes[column]) + 1, sizes)
+    past_cut = codes - (np.where(divides, cut, problem.sizes[column]) + 1).repeat(sizes)
     above = cut + 1 + np.minimum.reduceat(past_cut.view(np.uintp), batch.starts).view(np.intp)
     branch = past_cut >= 0
     widths = np.where(is_categorical, problem.sizes[column], 1 + divides)
     if is_categorical.any():
-        branch = branch + (codes - branch) * np.repeat(is_categorical, sizes)
-    offsets = np.cumsum(widths) - widths
-    places, rows, weights = np.repeat(offsets, sizes) + branch, batch.rows, batch.weights
+        branch = branch + (codes - branch) * is_categorical.repeat(sizes)
+    offsets = widths.cumsum() - widths
+    places, rows, weights = offsets.repeat(sizes) + branch, batch.rows, batch.weights
     holes = np.zeros(0, np.intp)
-    if (problem.has_holes[column] & divides).any():
-        is_hole = codes == np.repeat(np.where(divides, problem.sizes[column], -1), sizes)
-        holes, known = np.flatnonzero(is_hole), np.flatnonzero(~is_hole)
+    if problem.any_holes:
+        is_hole = codes == np.where(divides, problem.sizes[column], -1).repeat(sizes)
+        holes, known = places_of(is_hole), places_of(~is_hole)
     if len(holes):
         all_weights = np.ones(len(rows)) if weights is None else weights
         places, rows, weights = places.take(known), rows.take(known), all_weights.take(known)
     taken, child = _renumber(places, int(widths.sum()))
-    parent = np.searchsorted(offsets, taken, "right") - 1
+    parent = offsets.searchsorted(taken, "right") - 1
     if len(holes):
         piece_of, piece_child, share = share_out(batch.owner.take(holes), parent, np.bincount(child, weights), nodes)
         pieces = holes.take(piece_of)
@@ -68,12 +68,12 @@ def share_out(at: Array, parent: Array, known: Array, parents: int) -> tuple[Arr
     Children are sorted by `parent`, and have the `known` weights. Returns each piece's entry, child and share.
     """
     share = known / np.maximum(np.bincount(parent, known, parents), 1e-300)[parent]
-    children = np.flatnonzero(share > EPSILON)
+    children = places_of(share > EPSILON)
     counts = np.bincount(parent[children], minlength=parents)
     pieces = counts.take(at)
     refuse_too_many_pieces(int(pieces.sum()))
-    child = children.take(ranges((np.cumsum(counts) - counts).take(at), pieces))
-    return np.repeat(np.arange(len(at)), pieces), child, share.take(child)
+    child = children.take(ranges((counts.cumsum() - counts).take(at), pieces))
+    return np.arange(len(at)).repeat(pieces), child, share.take(child)
 
 
 def refuse_too_many_pieces(pieces: int) -> None:
@@ -90,5 +90,5 @@ def _renumber(places: Array, limit: int) -> tuple[Array, Array]:
         return np.unique(places, return_inverse=True)
     is_taken = np.zeros(limit, bool)
     is_taken[places] = True
-    taken = np.flatnonzero(is_taken)
-    return taken, places if len(taken) == limit else (np.cumsum(is_taken) - 1).take(places)
+    taken = places_of(is_taken)
+    return taken, places if len(taken) == limit else (is_taken.cumsum() - 1).take(places)

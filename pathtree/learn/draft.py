@@ -6,14 +6,13 @@ import numpy as np
 
 from ..data.columns import Array
 from ..table.builder import refuse_too_many_weights
-from ..table.tree import LEAF, Tree, arrange, pick, ranges, shares
+from ..table.tree import LEAF, Tree, arrange, pick, places_of, ranges, shares
 from .divide import share_out
 from .grow import Grown
 from .problem import Problem
 from .shelf import Shelf
 
-_STEPS_BETWEEN_SWEEPS = 3
-_NO_CUT = np.iinfo(np.uint32).max
+_STEPS_BETWEEN_SWEEPS = 4
 
 
 class Draft:
@@ -29,7 +28,7 @@ class Draft:
         "column",
         "test",
         "cut",
-        "slot",
+        "offset",
         "first",
         "place",
         "end",
@@ -42,7 +41,9 @@ class Draft:
         tree, nodes = grown.tree, np.arange(len(grown.tree))
         self.problem, self.threshold, self.count = problem, tree.threshold, len(tree)
         self.parent, self.branch, self.column = tree.parent.copy(), tree.branch.copy(), tree.column.copy()
-        self.test, self.cut, self.slot = nodes.copy(), grown.cut.astype(np.uint32), problem.slot[tree.column]
+        # Tests are kept in terms of `problem.keys`: where the column begins, and the highest key that goes left.
+        self.test, self.offset = nodes.copy(), problem.slot[tree.column] * problem.rows
+        self.cut = (((grown.cut + 1) << problem.label_bits) - 1).astype(problem.keys.dtype)
         self.first = tree.child_start[:-1].copy()
         self.place, self.end = tree.position.copy(), tree.position + tree.size
         self.alive = np.ones(len(tree), bool)
@@ -51,7 +52,8 @@ class Draft:
         self._stride = int(problem.sizes[problem.is_categorical].max(initial=2))
         self._edges, self._edge_child = tree.parent[1:] * self._stride + tree.branch[1:], nodes[1:]
         self._has_categorical = problem.is_categorical[tree.column[tree.column != LEAF]].any()
-        self._rest_at(np.flatnonzero(tree.column == LEAF))
+        self._no_cut = np.iinfo(self.cut.dtype).max
+        self._rest_at(places_of(tree.column == LEAF))
 
     def children(self, nodes: Array) -> tuple[Array, Array]:
         """The children of some inner nodes, in order, and how many each has."""
@@ -63,7 +65,7 @@ class Draft:
     def within(self, nodes: Array) -> tuple[Array, Array]:
         """The living nodes of some subtrees, each with the index of its subtree."""
         owner, members = self._by_place.between(self.place[nodes], self.end[nodes])
-        living = np.flatnonzero(self.alive.take(members))
+        living = places_of(self.alive.take(members))
         return owner.take(living), members.take(living)
 
     def make_leaves(self, nodes: Array) -> None:
@@ -73,7 +75,7 @@ class Draft:
 
     def _rest_at(self, leaves: Array) -> None:
         """A leaf leads to itself, so that rows which arrive early can wait there."""
-        self.column[leaves], self.cut[leaves], self.first[leaves] = LEAF, _NO_CUT, leaves
+        self.column[leaves], self.cut[leaves], self.first[leaves] = LEAF, self._no_cut, leaves
 
     def raise_into(self, nodes: Array, children: Array) -> None:
         """Put each child's subtree in its parent's place."""
@@ -81,8 +83,8 @@ class Draft:
         grandchildren, counts = self.children(children)
         self.make_leaves(nodes)
         self.alive[kept], self.alive[children] = True, False
-        self.parent[grandchildren] = np.repeat(nodes, counts)
-        for array in (self.column, self.test, self.cut, self.slot, self.first):
+        self.parent[grandchildren] = nodes.repeat(counts)
+        for array in (self.column, self.test, self.cut, self.offset, self.first):
             array[nodes] = array[children]
 
     def route(self, at: Array, rows: Array, weights: Array | None, has_holes: bool) -> tuple[Array, Array, Array]:
@@ -90,17 +92,17 @@ class Draft:
 
         Returns the leaves reached, with the entry that each piece came from and its weight, if given.
         """
-        entries = np.arange(len(rows))
+        entries, all_keys = np.arange(len(rows)), self.problem.keys.ravel()
         arrived = [(at[:0], entries[:0], np.zeros(0))]
         while len(entries):
             for _ in range(1 if has_holes or self._has_categorical else _STEPS_BETWEEN_SWEEPS):
-                codes = self.problem.codes(self.slot.take(at, mode="wrap"), rows)
-                child = self.first.take(at, mode="wrap")
-                child += codes > self.cut.take(at, mode="wrap")
+                keys = all_keys.take(self.offset.take(at) + rows)
+                child = self.first.take(at)
+                child += keys > self.cut.take(at)
                 if has_holes or self._has_categorical:
-                    column = self.column.take(at)
+                    column, codes = self.column.take(at), keys >> self.problem.label_bits
                     is_known = codes != self.problem.sizes.take(column)
-                    branching = np.flatnonzero(self.problem.is_categorical.take(column) & is_known)
+                    branching = places_of(self.problem.is_categorical.take(column) & is_known)
                     if len(branching):
                         child[branching] = self._follow(at.take(branching), codes.take(branching).astype(np.intp))
                     if weights is not None and not is_known.all():
@@ -108,7 +110,7 @@ class Draft:
                         rows, entries = rows.take(origin), entries.take(origin)
                 at = child
             is_leaf = self.column.take(at, mode="wrap") == LEAF
-            done, moving = np.flatnonzero(is_leaf), np.flatnonzero(~is_leaf)
+            done, moving = places_of(is_leaf), places_of(~is_leaf)
             arrived.append((at.take(done), entries.take(done), np.zeros(0) if weights is None else weights.take(done)))
             at, rows, entries = at.take(moving), rows.take(moving), entries.take(moving)
             weights = None if weights is None else weights.take(moving)
@@ -117,16 +119,16 @@ class Draft:
 
     def _share_holes(self, at: Array, child: Array, weights: Array, is_known: Array) -> tuple[Array, Array, Array]:
         """Shares come from the rows that stay in each child together with those that are arriving."""
-        known, holes = np.flatnonzero(is_known), np.flatnonzero(~is_known)
+        known, holes = places_of(is_known), places_of(~is_known)
         is_fork = np.zeros(self.count, bool)
         is_fork[at.take(holes)] = True
-        forks = np.flatnonzero(is_fork)
+        forks = places_of(is_fork)
         children, counts = self.children(forks)
         child, known_weights = child.take(known), weights.take(known)
         totals = self.settled[children].sum(axis=1) + np.bincount(child, known_weights, self.count)[children]
         fork_of = np.empty(self.count, np.intp)
         fork_of[forks] = np.arange(len(forks))
-        parent = np.repeat(np.arange(len(forks)), counts)
+        parent = np.arange(len(forks)).repeat(counts)
         piece_of, piece_child, share = share_out(fork_of.take(at.take(holes)), parent, totals, len(forks))
         pieces = holes.take(piece_of)
         return (
@@ -139,7 +141,7 @@ class Draft:
         """The child for each category. A category that had no branch gets an empty leaf, which may fill."""
         keys = self.test.take(at) * self._stride + codes
         found = self._edges.searchsorted(keys)
-        absent = np.flatnonzero(self._edges.take(found, mode="clip") != keys)
+        absent = places_of(self._edges.take(found, mode="clip") != keys)
         if len(absent):
             new_keys, first = np.unique(keys.take(absent), return_index=True)
             leaves = self._add_leaves(at[absent[first]], codes[absent[first]])

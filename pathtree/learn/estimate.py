@@ -8,20 +8,20 @@ from functools import lru_cache
 import numpy as np
 
 from ..data.columns import Array
-from .grow import errors_of
 
 
 def estimated_errors(class_weights: Array, confidence: float) -> Array:
     """For each leaf, its errors plus the upper limit's excess at this confidence. An empty leaf costs 0."""
-    weight, errors = class_weights.sum(axis=1), errors_of(class_weights)
-    total = np.maximum(weight, 1e-100)
+    by_class = np.ascontiguousarray(class_weights.T)  # NumPy is slow to reduce along a short last axis
+    weight = by_class.sum(axis=0)
+    errors, total = weight - by_class.max(axis=0), np.maximum(weight, 1e-100)
     z = _upper_quantile(confidence)
     # Below one error the excess is interpolated between no errors and one.
     counted = np.maximum(errors, 1)
-    rate = np.minimum((counted + 0.5) / total, 1)
-    spread = z * np.sqrt((rate * (1 - rate) + z * z / (4 * total)) / total)
-    excess = total * (rate + z * z / (2 * total) + spread) / (1 + z * z / total) - counted
-    excess = np.where(counted + 0.5 >= total, np.maximum(total - counted, 0), excess)
+    # Where the corrected errors reach the whole weight, the limit is that weight, as this formula also gives.
+    corrected = np.minimum(counted + 0.5, total)
+    spread = z * np.sqrt(corrected * (1 - corrected / total) + z * z / 4)
+    excess = np.maximum((corrected + z * z / 2 + spread) / (1 + z * z / total) - counted, 0)
     without_errors = weight * (1 - confidence ** (1 / total))
     return errors + without_errors + np.minimum(errors, 1) * (excess - without_errors)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..data.columns import Array
 from ..table.builder import refuse_too_many_weights
-from ..table.tree import EPSILON, LEAF, NO_ANSWER, Tree, pick
+from ..table.tree import EPSILON, LEAF, NO_ANSWER, Tree, pick, places_of
 from .batch import Batch
 from .divide import Division, divide, refuse_too_many_pieces
 from .offers import Offers, offers_for
@@ -63,6 +63,10 @@ class _Grower:
         self.tests: list[tuple[Array, Array, Array, Array]] = []  # node, column, the codes around the cut
         self.resting: list[Entries] = []
         self.count = self.depth = self.pieces = 0
+        # Numeric tests leave at least min_leaf in every leaf, so half that many errors can never become a leaf's
+        # majority, and whatever grew below them would be collapsed. Only an explanation needs to see that happen.
+        is_bound_to_collapse = settings.is_c45 and record is None and not problem.is_categorical.any()
+        self._fewest_errors = EPSILON + (settings.min_leaf / 2 if is_bound_to_collapse else 0)
 
     def grow(self, progress: Progress | None) -> Grown:
         root = root_batch(self.problem, self.settings)
@@ -80,7 +84,7 @@ class _Grower:
     def _stays_open(self, class_weights: Array) -> Array:
         if self.depth == self.settings.max_depth:
             return np.zeros(len(class_weights), bool)
-        return ~(is_pure(class_weights) | is_too_light(class_weights, self.settings))
+        return (errors_of(class_weights) >= self._fewest_errors) & ~is_too_light(class_weights, self.settings)
 
     def _divide(self, batch: Batch) -> Batch:
         """Test the batch's nodes, and return the children that need a test in turn."""
@@ -94,7 +98,7 @@ class _Grower:
 
         parent = division.parent
         is_new = column[parent] != LEAF
-        nodes = np.where(is_new, self.count + np.cumsum(is_new) - 1, batch.nodes[parent])
+        nodes = np.where(is_new, self.count + is_new.cumsum() - 1, batch.nodes[parent])
         self.count += int(np.count_nonzero(is_new))
         refuse_too_many_weights(self.count, self.problem.classes)
         class_weights = self.problem.class_weights(division.child, len(parent), division.rows, division.weights)
@@ -112,7 +116,7 @@ class _Grower:
         child, entries = division.child, len(division.child)
         entry_bits, open_count = entries.bit_length(), int(np.count_nonzero(is_open))
         dtype = unsigned(entry_bits + open_count.bit_length())
-        places = np.where(is_open, np.cumsum(is_open) - 1, open_count).astype(dtype) << entry_bits
+        places = np.where(is_open, is_open.cumsum() - 1, open_count).astype(dtype) << entry_bits
         keys = places.take(child, mode="wrap") | np.arange(entries, dtype=dtype)
         keys.sort()
         starts = keys.searchsorted(np.arange(open_count + 1, dtype=dtype) << entry_bits)
@@ -125,7 +129,7 @@ class _Grower:
         if self.settings.prune:
             self.resting.append((nodes.take(child.take(stopped)), *entries_at(stopped)))
             self.pieces += len(stopped)
-        return np.diff(starts), *entries_at(moving)
+        return starts[1:] - starts[:-1], *entries_at(moving)
 
     def _finish(self) -> Grown:
         parent, branch, weights = map(np.concatenate, zip(*self.nodes))
@@ -134,9 +138,9 @@ class _Grower:
             tested, *details = map(np.concatenate, zip(*self.tests))
             column[tested], cut[tested], above[tested] = details
         threshold = np.zeros(self.count)
-        for index in np.flatnonzero(np.bincount(column + 1, minlength=len(self.problem.sizes) + 1)[1:]).tolist():
+        for index in places_of(np.bincount(column + 1, minlength=len(self.problem.sizes) + 1)[1:]).tolist():
             if not self.problem.is_categorical[index]:
-                nodes, values = np.flatnonzero(column == index), self.problem.distinct_values(index)
+                nodes, values = places_of(column == index), self.problem.distinct_values(index)
                 if self.settings.is_c45:
                     cut[nodes] = cut_at_midpoint(values, cut[nodes], above[nodes])
                 threshold[nodes] = values[cut[nodes]]
@@ -151,7 +155,7 @@ def cut_at_midpoint(values: Array, below: Array, above: Array) -> Array:
     with np.errstate(over="ignore", invalid="ignore"):
         midpoint = (low + high) / 2
         midpoint = np.where(np.isfinite(midpoint), midpoint, low / 2 + high / 2)
-    return np.searchsorted(values, np.where(midpoint < high, midpoint, low), "right") - 1
+    return values.searchsorted(np.where(midpoint < high, midpoint, low), "right") - 1
 
 
 def _joined(batches: list[Batch]) -> list[Batch]:

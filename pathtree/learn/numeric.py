@@ -14,12 +14,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data.columns import Array
-from ..table.tree import EPSILON
-from .batch import Batch, Sorter, phi
+from ..table.tree import EPSILON, places_of
+from .batch import Batch, Sorter
+from .measures import TIE, gain_ratio, least_on_a_side, phi, split_of_holes
 from .problem import Problem, unsigned
 from .settings import Settings
 
-TIE = 1e-10
 _FIXED_POINT_BITS = 54
 # Lifts every real cut above the zero that marks "no cut"; information can dip below zero, since phi is cut off.
 _LIFT = 1 << 61
@@ -58,10 +58,10 @@ class CutScorer:
         )
         # In class order the entries fall into groups, one for each class and node.
         group_sizes = entries.T.astype(np.intp)
-        self._class_ends = np.cumsum(group_sizes.sum(axis=1)).tolist()
+        self._class_ends = group_sizes.sum(axis=1).cumsum().tolist()
         self._group_sizes = group_sizes[group_sizes > 0]
-        self._group_unit = np.repeat(self.unit[group_sizes.nonzero()[1]], self._group_sizes)
-        self._entry_unit = np.repeat(self.unit, batch.sizes)
+        self._group_unit = self.unit[group_sizes.nonzero()[1]].repeat(self._group_sizes)
+        self._entry_unit = self.unit.repeat(batch.sizes)
         self._fixed = ((1 if batch.weights is None else batch.weights) / self._entry_unit).astype(np.int64)
         np.maximum(self._fixed, 1, out=self._fixed)
         # Without weights or holes the terms are the same for every column.
@@ -85,7 +85,7 @@ class CutScorer:
             order = self._class_order(self.sorter.low_part(keys, self._labels.dtype.type))
         information: Array = np.empty(keys.size, np.int64)
         information[order] = terms.changes
-        information = np.cumsum(information, out=information).reshape(keys.shape)
+        information = information.cumsum(out=information).reshape(keys.shape)
         np.subtract(terms.split, information, out=information)
         is_cut = np.empty(keys.shape, bool)
         np.not_equal(codes.ravel()[:-1], codes.ravel()[1:], out=is_cut.ravel()[:-1])
@@ -96,20 +96,20 @@ class CutScorer:
         """Columns x nodes: known weight, information, split, number of cuts, and the code below the best cut."""
         batch, cuts = self._batch, self.cuts(slots)
         terms, shape = cuts.terms, cuts.keys.shape
-        if self._settings.by_ratio and not self._settings.is_c45:
-            from_holes = np.repeat(split_of_holes(batch.totals, terms.known) / self.unit, batch.sizes, axis=1)
+        if self._settings.cuts_by_ratio:
+            from_holes = (split_of_holes(batch.totals, terms.known) / self.unit).repeat(batch.sizes, axis=1)
             split = (terms.split + from_holes) * self._entry_unit
-            ratios = cuts.information * self._entry_unit / np.maximum(split, EPSILON) * (split >= EPSILON)
+            ratios = gain_ratio(cuts.information * self._entry_unit, split)
             scores, tolerance = np.where(cuts.is_cut, ratios, -np.inf), TIE
         else:
             scores = cuts.information + _LIFT
             scores *= cuts.is_cut
             tolerance = (TIE * batch.totals / self.unit).astype(np.int64)
         least = np.maximum.reduceat(scores, batch.starts, axis=1) - tolerance
-        close = scores >= np.repeat(least, batch.sizes, axis=1)
+        close = scores >= least.repeat(batch.sizes, axis=1)
         close &= cuts.is_cut
         close[-1, -1] = True  # a node without cuts finds some later place, which is then ignored
-        places = np.flatnonzero(close)
+        places = places_of(close)
         places = places.take(places.searchsorted(np.arange(0, scores.size, shape[1])[:, None] + batch.starts))
         count = np.add.reduceat(cuts.is_cut, batch.starts, axis=1, dtype=np.int32)
         unit = self.unit * (count > 0)
@@ -120,7 +120,7 @@ class CutScorer:
         sizes, settings = self._batch.sizes, self._settings
         split, lighter_side, known = _running_split(in_order, sizes, self._entry_unit)
         minimum = least_on_a_side(known, self._problem.class_count, settings)
-        admissible = lighter_side > np.repeat(np.maximum(minimum - EPSILON, 0), sizes, axis=1)
+        admissible = lighter_side > np.maximum(minimum - EPSILON, 0).repeat(sizes, axis=1)
         by_class = _running_split(in_class_order, self._group_sizes, self._group_unit)[0]
         # split() is 0 at the end of every group, so the changes need no reset between groups.
         changes = np.empty_like(by_class)
@@ -132,7 +132,7 @@ class CutScorer:
         """For each column, the flat positions of its entries, stably sorted by class."""
         columns, entries = labels.shape
         if len(self._class_ends) <= _FEW_CLASSES:
-            found = [np.flatnonzero(labels == code).reshape(columns, -1) for code in range(len(self._class_ends))]
+            found = [places_of(labels == code).reshape(columns, -1) for code in range(len(self._class_ends))]
             return np.concatenate(found, axis=1)
         position_bits = (labels.size - 1).bit_length()
         keys = labels.astype(unsigned(position_bits + self._problem.label_bits))
@@ -143,27 +143,18 @@ class CutScorer:
         return keys.astype(np.intp)
 
 
-def least_on_a_side(known: Array, classes: int, settings: Settings) -> Array:
-    share = np.minimum(25, 0.1 * known / classes) if settings.is_c45 else np.zeros_like(known)
-    return np.maximum(settings.min_leaf, share)
-
-
-def split_of_holes(total: Array, known: Array) -> Array:
-    """What the missing values add to the split information, as if they had a branch of their own."""
-    return phi(total) - phi(known) - phi(total - known)
-
-
 def _running_split(fixed: Array, sizes: Array, unit: Array) -> tuple[Array, Array, Array]:
     """After each entry, split() in fixed point and the weight on the lighter side; and each group's weight."""
-    ends = np.cumsum(sizes) - 1
-    running = np.cumsum(fixed, axis=1)  # may wrap around, which cancels in the differences
+    ends = sizes.cumsum() - 1
+    running = fixed.cumsum(axis=1)  # may wrap around, which cancels in the differences
     at_ends = running[:, ends]
-    totals = np.diff(at_ends, axis=1, prepend=0)
-    right = np.repeat(at_ends, sizes, axis=1)
+    totals = at_ends.copy()
+    totals[:, 1:] -= at_ends[:, :-1]
+    right = at_ends.repeat(sizes, axis=1)
     right -= running
-    running -= np.repeat(at_ends - totals, sizes, axis=1)
+    running -= (at_ends - totals).repeat(sizes, axis=1)
     left, right, totals = running * unit, right * unit, totals * unit[ends]
-    split = np.repeat(phi(totals), sizes, axis=1)
+    split = phi(totals).repeat(sizes, axis=1)
     split -= phi(left)
     split -= phi(right)
     split /= unit

@@ -8,15 +8,19 @@ from itertools import groupby
 import numpy as np
 
 from ..data.columns import Array
-from ..table.tree import EPSILON, LEAF, pick
+from ..table.tree import EPSILON, LEAF
 from ..threads import run_all
 from .batch import ELEMENTS_AT_ONCE, Batch
 from .categorical import BranchScorer
-from .numeric import TIE, CutScorer, split_of_holes
+from .histogram import HistogramScorer, suits_histogram
+from .measures import TIE, gain_ratio, split_of_holes
+from .numeric import CutScorer
 from .problem import Problem
 from .settings import Settings
 
 _BELOW_AVERAGE_ALLOWANCE = 0.001
+_SORT, _SORT_WITH_HOLES, _HISTOGRAM, _BRANCHES = range(4)
+_Scorer = CutScorer | HistogramScorer | BranchScorer
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,32 +47,32 @@ class Offers:
 
 def offers_for(problem: Problem, batch: Batch, settings: Settings) -> Offers:
     known, information, split, count, cut = _score_columns(problem, batch, settings)
-    total, is_numeric = batch.totals[:, None], ~problem.is_categorical
-    if problem.has_holes.any():
+    total, is_numeric = batch.totals[:, None], problem.is_numeric
+    if problem.any_holes:
         split = split + split_of_holes(total, known)
-    offered = count >= np.where(is_numeric, 1, 2)
-    gain, penalty = information / total, np.zeros_like(information)
+    offered = count > problem.is_categorical
+    gain, penalty = information / total, np.zeros(information.shape)
     if settings.is_c45:
         gain *= np.abs(gain * known) >= EPSILON
         penalty = np.log2(np.maximum(count, 1)) / total * is_numeric
-        offered &= ~is_numeric | (gain - penalty >= EPSILON)
+        offered &= problem.is_categorical | (gain - penalty >= EPSILON)
     if batch.used is not None:
         offered &= ~batch.used
     reduced = gain - penalty
-    ratio = reduced * total / np.maximum(split, EPSILON) * (split >= EPSILON)
+    ratio = gain_ratio(reduced * total, split)
     score = ratio if settings.by_ratio else reduced
     average, eligible = np.zeros(len(total)), offered
     if settings.is_c45:
-        averaged = offered & ~problem.many_valued
-        averaged |= offered & ~averaged.any(axis=1, keepdims=True)
+        averaged = offered
+        if problem.many_valued.any():
+            averaged = offered & ~problem.many_valued
+            averaged |= offered & ~averaged.any(axis=1, keepdims=True)
         average = (reduced * averaged).sum(axis=1) / np.maximum(averaged.sum(axis=1), 1)
         eligible = offered & (reduced >= average[:, None] - _BELOW_AVERAGE_ALLOWANCE)
     contest = np.where(eligible, score, -1e9)
     best = contest.max(axis=1)
-    if settings.is_c45:
-        winner = np.where(best > EPSILON, pick(contest), LEAF)
-    else:
-        winner = np.where(eligible.any(axis=1), np.argmax(contest >= best[:, None] - TIE, axis=1), LEAF)
+    tolerance, least = (EPSILON, EPSILON) if settings.is_c45 else (TIE, -1e9)
+    winner = np.where(best > least, (best[:, None] - contest < tolerance).argmax(axis=1), LEAF)
     return Offers(known, count, cut, gain, penalty, split / total, ratio, offered, eligible, score, average, winner)
 
 
@@ -80,25 +84,23 @@ def cut_scorer(problem: Problem, batch: Batch, settings: Settings, column: int) 
 def _score_columns(problem: Problem, batch: Batch, settings: Settings) -> Array:
     """Five arrays of nodes x columns, as the scorers define them."""
     columns = problem.column_in_slot
-    needs_weights = problem.has_holes & ~problem.is_categorical & (batch.weights is None)
-    ways = (2 * problem.is_categorical + needs_weights)[columns].tolist()
+    ways = np.where(problem.has_holes & (batch.weights is None), _SORT_WITH_HOLES, _SORT)
+    ways[suits_histogram(problem, batch)] = _HISTOGRAM
+    ways[problem.is_categorical] = _BRANCHES
     at_once = max(1, ELEMENTS_AT_ONCE // max(len(batch.rows), len(batch.nodes) * problem.classes))
-    scorers: dict[int, BranchScorer | CutScorer] = {}
+    scorers: dict[int, _Scorer] = {}
     jobs, first = [], 0
-    for way, run in groupby(ways):
+    for way, run in groupby(ways[columns].tolist()):
         last = first + len(list(run))
-        if way not in scorers:
-            is_categorical = problem.is_categorical[columns[first]]
-            scorers[way] = (
-                BranchScorer(problem, batch, settings)
-                if is_categorical
-                else cut_scorer(problem, batch, settings, columns[first])
-            )
+        if way not in scorers and way in (_SORT, _SORT_WITH_HOLES):
+            scorers[way] = cut_scorer(problem, batch, settings, columns[first])
+        elif way not in scorers:
+            scorers[way] = (BranchScorer if way == _BRANCHES else HistogramScorer)(problem, batch, settings)
         jobs += [(scorers[way], slice(start, min(start + at_once, last))) for start in range(first, last, at_once)]
         first = last
     results = np.zeros((5, len(columns), len(batch.nodes)))
 
-    def score(job: tuple[BranchScorer | CutScorer, slice]) -> None:
+    def score(job: tuple[_Scorer, slice]) -> None:
         scorer, slots = job
         for result, array in zip(results, scorer.best(slots)):
             result[slots] = array

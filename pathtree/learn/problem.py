@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import math
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ..data.columns import Array
 from ..data.dataset import Dataset
+from ..data.ranks import distinct_by_rank, rank
 from ..errors import InputError
 from ..table.tree import EPSILON
 from ..threads import run_all
+from .measures import phi
 
+FEW_VALUES = 64
 MOST_CLASSES = 1_000
 MOST_FRACTIONAL_CLASSES = 20
 MOST_TOTAL_WEIGHT = 1e15
@@ -39,9 +43,10 @@ class Problem:
         self.label_bits = (self.classes - 1).bit_length()
         self.class_count = self.classes if data.target.declared else int(np.count_nonzero(np.bincount(self.labels)))
         self.is_categorical = np.array([column.is_categorical for column in data.columns])
+        self.is_numeric = ~self.is_categorical
         self._is_whole_dataset = self.rows == len(data)
         self._encode()
-        if self.weights is not None or self.has_holes.any():
+        if self.weights is not None or self.any_holes:
             self._order_rows_by_content()
 
     def _encode(self) -> None:
@@ -50,25 +55,29 @@ class Problem:
         self.keys = np.empty((width, self.rows), unsigned(largest.bit_length() + self.label_bits))
         self.sizes, value_count = np.zeros(width, np.intp), np.zeros(width)
         self.has_holes = np.zeros(width, bool)
-        by_slot = np.argsort(self.is_categorical, kind="stable")
-        self.slot = np.argsort(by_slot)
 
         def encode(index: int) -> None:
-            column, values, keys = self.data.columns[index], self.values(index), self.keys[self.slot[index]]
+            column, values, keys = self.data.columns[index], self.values(index), self.keys[index]
             if column.is_categorical:
                 size = len(column.categories)
                 keys[:] = np.where(values < 0, size, values)
                 value_count[index] = size if column.declared else np.count_nonzero(np.bincount(values + 1)[1:])
             else:
-                size = _rank(values.astype(float), keys)
+                size = rank(values.astype(float), keys)
             self.sizes[index], self.has_holes[index] = size, keys.max() == size
             keys <<= self.label_bits
             keys |= self.labels
 
         # Threads pay off only where each column is long.
         run_all(encode, range(width), self.rows * min(width, 10))
-        self.column_in_slot = by_slot
-        self.rank_bits = int(self.sizes[~self.is_categorical].max(initial=0)).bit_length()
+        self.any_holes = bool(self.has_holes.any())
+        has_few_values = self.sizes <= FEW_VALUES
+        self.column_in_slot = np.lexsort((self.has_holes, has_few_values, self.is_categorical))
+        self.slot = self.column_in_slot.argsort()
+        if (self.slot != np.arange(width)).any():
+            self.keys = self.keys[self.column_in_slot]
+        self.most_of_few_values = int(self.sizes[has_few_values & self.is_numeric].max(initial=0))
+        self.rank_bits = int(self.sizes[self.is_numeric].max(initial=0)).bit_length()
         self.category_bits = int(self.sizes[self.is_categorical].max(initial=0)).bit_length()
         many_valued = self.is_categorical & ~(0.3 * self.total - value_count > EPSILON)
         self.many_valued = many_valued & ~many_valued.all()
@@ -97,9 +106,15 @@ class Problem:
 
     def distinct_values(self, column: int) -> Array:
         """The number that each code of a numeric column stands for."""
-        distinct = np.empty(self.sizes[column] + 1)
-        distinct[self.keys[self.slot[column]] >> self.label_bits] = self.values(column)
-        return distinct[:-1]
+        ranks = self.keys[self.slot[column]] >> self.label_bits
+        return distinct_by_rank(self.values(column), ranks, self.sizes[column]).astype(float, copy=False)
+
+    def phi_of_counts(self, counts: Array) -> Array:
+        return self._phi_table.take(counts, mode="wrap")
+
+    @cached_property
+    def _phi_table(self) -> Array:
+        return phi(np.arange(self.rows + 1.0))
 
     def class_weights(self, groups: Array, count: int, rows: Array, weights: Array | None) -> Array:
         """Groups x classes."""
@@ -110,29 +125,6 @@ class Problem:
 def unsigned(bits: int) -> Any:
     """The narrower of the two types that NumPy sorts with vector instructions."""
     return np.uint32 if bits <= 32 else np.uint64
-
-
-def _rank(values: Array, ranks: Array) -> int:
-    """Fill `ranks`, and return the number of distinct values, which is also the rank of NaN."""
-    sample = values[:16]
-    if (sample == np.floor(sample)).all():
-        low, high = values.min(), values.max()
-        if -(2**52) < low <= high < min(low + len(values), 2**52) and (values == np.floor(values)).all():
-            offsets = (values - low).astype(np.intp)
-            rank_of = np.cumsum(np.bincount(offsets) > 0) - 1
-            ranks[:] = rank_of.take(offsets)
-            return int(rank_of[-1]) + 1
-    holes = np.isnan(values)
-    known = np.flatnonzero(~holes) if holes.any() else None  # NaN would put argsort on its slow path
-    order = values.argsort() if known is None else known.take(values.take(known).argsort())
-    in_order = values.take(order)
-    rank = np.zeros(len(order), ranks.dtype)
-    rank[1:] = in_order[1:] != in_order[:-1]
-    np.cumsum(rank, out=rank)
-    size = int(rank[-1]) + 1 if len(rank) else 0
-    ranks[:] = size
-    ranks[order] = rank
-    return size
 
 
 def checked_weights(sample_weight: Any, rows: int) -> Array | None:

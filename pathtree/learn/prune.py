@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data.columns import Array
-from ..table.tree import EPSILON, LEAF, Tree
+from ..table.tree import EPSILON, LEAF, Tree, places_of
 from .draft import Draft, finished
 from .estimate import estimated_errors
 from .grow import Grown, errors_of
@@ -58,8 +58,8 @@ def _collapsed(tree: Tree, verdicts: list[Verdict] | None) -> Array:
     """The highest nodes whose leaves make no fewer training errors than the node would alone."""
     as_leaf = errors_of(tree.weights)
     as_tree = tree.summed_from_leaves(as_leaf)
-    nodes = np.flatnonzero((tree.column != LEAF) & (as_tree >= as_leaf - COLLAPSE_ALLOWANCE))
-    nodes = nodes[np.argsort(tree.position[nodes])]
+    nodes = places_of((tree.column != LEAF) & (as_tree >= as_leaf - COLLAPSE_ALLOWANCE))
+    nodes = nodes[tree.position[nodes].argsort()]
     covered_until = np.maximum.accumulate(np.concatenate(([0], (tree.position + tree.size)[nodes])))
     nodes = nodes[tree.position[nodes] >= covered_until[:-1]]
     if verdicts is not None:
@@ -91,7 +91,7 @@ class _Pruner:
         self.draft, self.problem, self.confidence, self.verdicts = draft, problem, confidence, verdicts
         leaves, rows = (np.concatenate([entries[part] for entries in grown.resting]) for part in (0, 1))
         self.is_holey = np.zeros(problem.rows, bool)
-        for column in np.flatnonzero(problem.has_holes):
+        for column in places_of(problem.has_holes):
             if column in tree.column:
                 self.is_holey |= problem.keys[problem.slot[column]] >> problem.label_bits == problem.sizes[column]
         self.holey = Shelf(leaves[:0], rows[:0], np.zeros(0))
@@ -109,12 +109,12 @@ class _Pruner:
 
     def prune(self) -> None:
         draft = self.draft
-        ready = self._schedule(np.flatnonzero(draft.alive & (draft.column != LEAF)))
+        ready = self._schedule(places_of(draft.alive & (draft.column != LEAF)))
         while len(ready):
-            settled, again = self._judge(ready[np.argsort(draft.place[ready])])
+            settled, again = self._judge(ready[draft.place[ready].argsort()])
             parents = draft.parent[settled[settled > 0]]
             np.subtract.at(self.waiting_for, parents, 1)
-            parents = _distinct(parents[self.waiting_for[parents] == 0])
+            parents = np.array([*{*parents[self.waiting_for[parents] == 0].tolist()}], np.intp)
             ready = np.concatenate((parents, again))
 
     def _schedule(self, nodes: Array, tops: Array | int = 0) -> Array:
@@ -126,17 +126,17 @@ class _Pruner:
         """Returns the nodes that are now settled, and those that are ready to be pruned again."""
         draft = self.draft
         children, counts = draft.children(nodes)
-        starts = np.cumsum(counts) - counts
+        starts = counts.cumsum() - counts
         child_weights = draft.weights[children]
         weights = draft.weights[nodes] = np.add.reduceat(child_weights, starts)
         draft.settled[nodes] = np.add.reduceat(draft.settled[children], starts)
         as_leaf, as_tree = estimated_errors(weights, self.confidence), np.add.reduceat(self.cost[children], starts)
 
         totals = child_weights.sum(axis=1)
-        is_heaviest = np.repeat(np.maximum.reduceat(totals, starts), counts) - totals < EPSILON
+        is_heaviest = np.maximum.reduceat(totals, starts).repeat(counts) - totals < EPSILON
         heaviest = children[np.maximum.reduceat(np.arange(len(children)) * is_heaviest, starts)]
         as_branch, trial = as_leaf.copy(), None
-        tried = np.flatnonzero(draft.column[heaviest] != LEAF)
+        tried = places_of(draft.column[heaviest] != LEAF)
         if len(tried):
             trial = self._try(nodes[tried], heaviest[tried])
             as_branch[tried] = np.bincount(trial.leaf_owner, trial.costs)
@@ -175,7 +175,7 @@ class _Pruner:
             self.cost = np.concatenate((self.cost, np.zeros(len(draft.parent) - len(self.cost))))
 
         leaf_owner, members = draft.within(heaviest)
-        is_leaf = np.flatnonzero(draft.column.take(members) == LEAF)
+        is_leaf = places_of(draft.column.take(members) == LEAF)
         leaf_owner, leaves = leaf_owner.take(is_leaf), members.take(is_leaf)
         index_of = np.empty(draft.count, np.intp)
         index_of[leaves] = np.arange(len(leaves))
@@ -192,7 +192,7 @@ class _Pruner:
         """Each node's rows with holes, their pieces put together again."""
         owner, rows, weights = self.holey.between(self.draft.place[nodes], self.draft.end[nodes])
         by_row = Shelf(owner * self.problem.rows + rows, weights)
-        starts = np.flatnonzero(np.diff(by_row.places, prepend=-1))
+        starts = places_of(np.diff(by_row.places, prepend=-1))
         owner, rows = np.divmod(by_row.places.take(starts), self.problem.rows)
         return owner, rows, np.add.reduceat(by_row.fields[0], starts)
 
@@ -205,7 +205,7 @@ class _Pruner:
         draft.weights[leaves], draft.settled[leaves] = trial.weights[chosen], trial.settled[chosen]
         self.cost[leaves] = trial.costs[chosen]
 
-        pieces = np.flatnonzero(is_raised.take(trial.piece_owner))
+        pieces = places_of(is_raised.take(trial.piece_owner))
         places, rows = draft.place.take(trial.piece_leaf.take(pieces)), trial.piece_row.take(pieces)
         changed = np.sort(np.concatenate((places, draft.place[reweighted])))
         firsts, ends = draft.place[nodes], draft.end[nodes]
@@ -221,8 +221,3 @@ class _Pruner:
         has_changed = changed.searchsorted(draft.end[members]) > changed.searchsorted(draft.place[members])
         again = (draft.column[members] != LEAF) & (has_changed | (members == nodes[owner]))
         return self._schedule(members[again], nodes[owner[again]])
-
-
-def _distinct(numbers: Array) -> Array:
-    numbers = np.sort(numbers)
-    return numbers[np.diff(numbers, prepend=-1) != 0]

@@ -32,6 +32,11 @@ class Settings:
     def by_ratio(self) -> bool:
         return self.criterion == "gain_ratio"
 
+    @property
+    def cuts_by_ratio(self) -> bool:
+        """c45 places its thresholds by gain, whatever chooses between columns."""
+        return self.by_ratio and not self.is_c45
+
 
 def settings_for(
     algorithm: str = "c45",

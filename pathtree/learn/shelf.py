@@ -24,7 +24,7 @@ class Shelf:
         lengths = self.places.searchsorted(ends) - starts
         items = ranges(starts, lengths)
         fields = [self.places, *self.fields] if with_places else self.fields
-        return np.repeat(np.arange(len(firsts)), lengths), *(field.take(items) for field in fields)
+        return np.arange(len(firsts)).repeat(lengths), *(field.take(items) for field in fields)
 
     def add(self, places: Array, *fields: Array) -> None:
         self.replace(places[:0], places[:0], places, *fields)
@@ -36,11 +36,7 @@ class Shelf:
         lengths = self.places.searchsorted(ends) - starts
         leaving = ranges(starts, lengths)
         pairs = list(zip([self.places, *self.fields], [new.places, *new.fields]))
-        if (
-            len(firsts)
-            and np.array_equal(new.places.searchsorted(ends), np.cumsum(lengths))
-            and len(new) == len(leaving)
-        ):
+        if len(firsts) and np.array_equal(new.places.searchsorted(ends), lengths.cumsum()) and len(new) == len(leaving):
             for old, fresh in pairs:
                 old[leaving] = fresh
             return

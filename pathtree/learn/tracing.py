@@ -18,7 +18,7 @@ from .batch import Batch
 from .divide import divide
 from .fit import learnt_table
 from .grow import cut_at_midpoint, grow, is_pure, is_too_light, root_batch
-from .numeric import TIE, least_on_a_side, split_of_holes
+from .measures import TIE, gain_ratio, least_on_a_side, split_of_holes
 from .offers import Offers, cut_scorer
 from .problem import Problem
 from .prune import PRUNE_ALLOWANCE, Verdict, simplify
@@ -170,7 +170,7 @@ class LearnerTrace(Trace):
         thresholds = values[cut_at_midpoint(values, below, codes[places + 1]) if self._settings.is_c45 else below]
         information = cuts.information[0, places] * scorer.unit
         split = cuts.terms.split[0, places] * scorer.unit + split_of_holes(batch.totals, cuts.terms.known[0])
-        return below, thresholds, information / batch.totals, information / np.maximum(split, EPSILON)
+        return below, thresholds, information / batch.totals, gain_ratio(information, split)
 
     def _candidate(self, batch: Batch, index: int) -> Candidate:
         offers, row = self._offers[batch.nodes[0]]
@@ -184,8 +184,7 @@ class LearnerTrace(Trace):
         if not column.is_categorical:
             below, thresholds, gains, ratios = self._cuts(batch, index)
             threshold = float(thresholds[np.searchsorted(below, offers.cut[row, index])])
-            by_ratio = self._settings.by_ratio and not self._settings.is_c45
-            cuts = best_cuts(thresholds, gains, ratios, ratios if by_ratio else gains)
+            cuts = best_cuts(thresholds, gains, ratios, ratios if self._settings.cuts_by_ratio else gains)
             candidate = replace(candidate, threshold=threshold, cuts=cuts, cut_count=len(below))
             branch = (branch > offers.cut[row, index]).astype(np.intp)
         labels, weights = problem.labels[batch.rows[known]], None if batch.weights is None else batch.weights[known]

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..data.columns import value_text
-from ..learn.numeric import TIE
+from ..learn.measures import TIE
 from ..learn.trace import Finding, bits, entropy_of
 from ..phrases import counted
 from .nodes import Intended, Nodes

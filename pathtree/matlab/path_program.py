@@ -13,7 +13,7 @@ from .arithmetic import add_up, counts_by_value, divide, entropy, first_maximum,
 from .inputs import column_numbers, label_array, training_data
 from .run import CourseworkError, Visit
 
-STEP = np.dtype([("f", np.int64), ("v", np.float64)])
+STEP = np.dtype([("f", np.int32), ("v", np.float64)])
 # Columns of a large node are sorted a few at a time, to stay in the cache.
 _CELLS_AT_ONCE = 1 << 16
 

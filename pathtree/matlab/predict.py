@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import marshal
+import pickle
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -55,19 +55,21 @@ def _remembered(compile_tables: Callable[[], list[PathTable]], *arguments: Any) 
     for known, compiled in _recent[:]:
         if known == key:
             return compiled
+    # A bytearray compares with any buffer at the speed of memcmp, so later calls need not copy their arrays.
+    key = [(kind, bytearray(content)) for kind, content in key]
     compiled = [(table, label_array([*table.classes, -1])) for table in compile_tables()]
     _recent[:] = [(key, compiled), *_recent[: _MOST_RECENT - 1]]
     return compiled
 
 
-def _content(argument: Any) -> Any:
-    """A snapshot that is equal only for equal content, so that editing an argument is never missed."""
+def _content(argument: Any) -> tuple[Any, Any]:
+    """A kind and bytes that are equal only for equal content, so that editing an argument is never missed."""
     if isinstance(argument, np.ndarray) and not argument.dtype.hasobject:
-        return argument.dtype, argument.shape, argument.tobytes()
+        return (argument.dtype, argument.shape), argument.ravel().view(np.uint8).data
     try:
-        return marshal.dumps(argument, 2) if isinstance(argument, list | tuple) else object()
-    except ValueError:
-        return object()
+        return None, pickle.dumps(argument)
+    except (RecursionError, pickle.PicklingError, TypeError, AttributeError):
+        return object(), b""
 
 
 def _classify(compiled: _Compiled, data: Any, name: str, exact_width: bool) -> Any:

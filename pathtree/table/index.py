@@ -23,11 +23,23 @@ _MOST_PIECES = 1 << 17
 
 @dataclass(frozen=True, eq=False)
 class Block:
-    """Some rows as one flat buffer: the value that state s tests for row r is at `starts[r] + offsets[s]`."""
+    """Rows x columns, in either order in memory. State s tests, for row r, `flat[starts[r] + offsets[s]]`."""
 
-    flat: Array
+    matrix: Array
     starts: Array
     offsets: Array
+
+    @property
+    def flat(self) -> Array:
+        return self.matrix.ravel("K")
+
+    def rows_with_holes(self) -> Array:
+        if not np.isnan(self.flat.min(initial=0)):
+            return self.starts[:0]
+        places, (rows, width) = np.flatnonzero(np.isnan(self.flat)), self.matrix.shape
+        has_hole = np.zeros(rows, bool)
+        has_hole[places // width if self.matrix.flags.c_contiguous else places % rows] = True
+        return np.flatnonzero(has_hole)
 
 
 class Index:
@@ -63,7 +75,7 @@ class Index:
         self.share = _side_shares(following, rounds, destination, weight)
 
     def descend(self, block: Block) -> Array:
-        """The node at which each row rests. The rows have no missing values."""
+        """The node at which each row rests. A missing value counts as low."""
         states = np.full(len(block.starts), self.start)
         resting, rows, starts = states, None, block.starts
         while len(states) and self.start < self.first_resting:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
-from ..data.cells import values_for
+from ..data.cells import Cells, values_for
 from ..data.columns import Array, Column
 from ..data.frames import Frame
-from ..threads import run_all
+from ..threads import keep_freed_memory, run_all
 from .index import Block, Index
 from .tree import LEAF, NO_ANSWER, Tree, pick, shares
 
@@ -72,31 +74,50 @@ class Predictor:
         def answer(start: int) -> None:
             block = block_of(start)
             part = answers[start : start + len(block.starts)]
-            if not np.isnan(block.flat.min(initial=0)):
+            holey = block.rows_with_holes()
+            if 2 * len(holey) < len(part):
                 by_node.take(self._index.descend(block), axis=0, out=part, mode="wrap")
-                return
-            blended = np.zeros((len(part), self.node_proba.shape[1]))
-            divided = np.zeros(len(part), bool)
-            for rows, nodes, weights in self._index.spread(block, self._fallback):
-                part[rows] = by_node.take(nodes, axis=0)
-                pieces = np.flatnonzero(weights < 1)
-                rows, nodes, weights = rows.take(pieces), nodes.take(pieces), weights.take(pieces)
-                divided[rows] = True
-                for code, proba in enumerate(self.node_proba.T):
-                    blended[:, code] += np.bincount(rows, weights * proba[nodes], len(part))
-            part[divided] = from_blend(blended[divided])
+            else:
+                holey = np.arange(len(part))
+            if len(holey):
+                part[holey] = self._shared_answers(replace(block, starts=block.starts[holey]), by_node, from_blend)
 
+        keep_freed_memory()
         run_all(answer, starts, frame.rows * 4)
         return answers
 
-    def _tested_values(self, frame: Frame, positions: Sequence[int]) -> list[Array]:
-        return [values_for(self._columns[index], frame.cells(positions[index])) for index in self.tested]
+    def _shared_answers(self, block: Block, by_node: Array, from_blend: Callable[[Array], Array]) -> Array:
+        count = len(block.starts)
+        blended = np.zeros((len(self._proba_by_class), count))
+        last_node, pieces = np.zeros(count, np.intp), np.zeros(count, np.intp)
+        for rows, nodes, weights in self._index.spread(block, self._fallback):
+            last_node[rows] = nodes
+            pieces += np.bincount(rows, minlength=count)
+            for total, proba in zip(blended, self._proba_by_class):
+                total += np.bincount(rows, weights * proba.take(nodes), count)
+        answers, divided = by_node.take(last_node, axis=0), np.flatnonzero(pieces > 1)
+        answers[divided] = from_blend(blended.take(divided, axis=1).T)
+        return answers
+
+    @cached_property
+    def _proba_by_class(self) -> Array:
+        return np.ascontiguousarray(self.node_proba.T)
+
+    def _readers(self, frame: Frame, positions: Sequence[int]) -> list[Callable[[slice], Array]]:
+        """For each tested column, a function that gives the values of some rows."""
+
+        def reader(column: Column, cells: Cells) -> Callable[[slice], Array]:
+            if cells.kind == "categorical":
+                return values_for(column, cells).__getitem__
+            return lambda rows: values_for(column, Cells(cells.kind, cells.values[rows]))
+
+        return [reader(self._columns[index], frame.cells(positions[index])) for index in self.tested]
 
     def _few_rows(self, frame: Frame, positions: Sequence[int]) -> Iterator[list[float]]:
         if frame.matrix is not None and self._only_numbers:
             yield from frame.matrix.astype(float, copy=False).tolist()
             return
-        values = [column.astype(float).tolist() for column in self._tested_values(frame, positions)]
+        values = [read(slice(None)).astype(float).tolist() for read in self._readers(frame, positions)]
         for row in range(frame.rows):
             cells = [0.0] * len(self._columns)
             for index, column in zip(self.tested, values):
@@ -111,16 +132,16 @@ class Predictor:
 
             def view(start: int) -> Block:
                 rows = matrix[start : start + size]
-                return Block(rows.ravel(), np.arange(len(rows)) * frame.width, self._index.column)
+                return Block(rows, np.arange(len(rows)) * frame.width, self._index.column)
 
             return view, starts
-        values, offsets = self._tested_values(frame, positions), self._slots * size
+        readers, offsets = self._readers(frame, positions), self._slots * size
 
         def copy(start: int) -> Block:
             rows = min(size, frame.rows - start)
-            buffer = np.zeros((len(values), size))
-            for slot, column in enumerate(values):
-                buffer[slot, :rows] = column[start : start + size]
-            return Block(buffer.ravel(), np.arange(rows), offsets)
+            buffer = np.zeros((len(readers), size))
+            for slot, read in enumerate(readers):
+                buffer[slot, :rows] = read(slice(start, start + size))
+            return Block(buffer.T, np.arange(rows), offsets)
 
         return copy, starts

@@ -18,7 +18,7 @@ NO_ANSWER = -1
 
 def pick(scores: Array) -> Array:
     """Along the last axis, the first score within epsilon of the largest."""
-    return np.argmax(scores.max(axis=-1, keepdims=True) - scores < EPSILON, axis=-1)
+    return (scores.max(axis=-1, keepdims=True) - scores < EPSILON).argmax(axis=-1)
 
 
 def shares(weights: Array) -> Array:
@@ -27,10 +27,15 @@ def shares(weights: Array) -> Array:
     return weights / np.where(totals > 0, totals, 1)
 
 
+def places_of(flags: Array) -> Array:
+    """`np.flatnonzero`, without the wrappers that cost more than the work on a small array."""
+    return flags.ravel().nonzero()[0]
+
+
 def ranges(starts: Array, lengths: Array) -> Array:
     """The runs `start, start + 1, ...` of the given lengths, joined."""
-    ends = np.cumsum(lengths)
-    return np.repeat(starts - ends + lengths, lengths) + np.arange(ends[-1] if len(ends) else 0)
+    ends = lengths.cumsum()
+    return (starts - ends + lengths).repeat(lengths) + np.arange(ends[-1] if len(ends) else 0)
 
 
 def depth_within(depths: Array, most_nodes: int, chosen: int | None) -> int:

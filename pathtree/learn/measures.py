@@ -1,0 +1,33 @@
+"""The small formulas that every scorer shares. Information is in bits times weight."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..data.columns import Array
+from ..table.tree import EPSILON
+from .settings import Settings
+
+# Scores this close are equal.
+TIE = 1e-10
+
+
+def phi(weights: Array) -> Array:
+    """x log2 x, and 0 below epsilon."""
+    terms = np.log2(np.maximum(weights, weights < EPSILON))
+    terms *= weights
+    return terms
+
+
+def gain_ratio(information: Array, split: Array) -> Array:
+    return information / np.maximum(split, EPSILON) * (split >= EPSILON)
+
+
+def split_of_holes(total: Array, known: Array) -> Array:
+    """What the missing values add to the split information, as if they had a branch of their own."""
+    return phi(total) - phi(known) - phi(total - known)
+
+
+def least_on_a_side(known: Array, classes: int, settings: Settings) -> Array:
+    """The weight that a cut must leave on each side."""
+    return np.maximum(settings.min_leaf, np.minimum(25 if settings.is_c45 else 0, 0.1 * known / classes))
