@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import compileall
 import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+
+import pathtree
 
 from .coursework import ROOT
 from .shapes import numeric
@@ -37,6 +40,7 @@ def commands() -> None:
 
 def _starting(folder: Path) -> None:
     weather, model = ROOT / "docs" / "examples" / "weather.csv", folder / "weather.json"
+    compileall.compile_dir(Path(pathtree.__file__).parent, quiet=1)  # as pip does when it installs a package
     heading("Small commands, whole process", "command", "time", '`python -c "import numpy"`', "time / NumPy's")
     for words in [
         ["reproduce"],
@@ -67,5 +71,10 @@ def _large_files(folder: Path) -> None:
         frame.to_csv(path, index=False, float_format=digits, sep=delimiter, decimal=mark)
         peer = process(sys.executable, "-c", _PEER_FIT, path, pickled, delimiter, mark)
         row(f"`fit -o`, {name}", *compared(side_by_side(process(PATHTREE, "fit", path, "-o", model), peer)[0]))
-    peer = process(sys.executable, "-c", _PEER_PREDICT, path, pickled)
-    row("`predict`, 6 digits", *compared(side_by_side(process(PATHTREE, "predict", model, path), peer)[0]))
+    predicting = process(sys.executable, "-c", _PEER_PREDICT, path, pickled)
+    row("`predict`, 6 digits", *compared(side_by_side(process(PATHTREE, "predict", model, path), predicting)[0]))
+    frame.assign(x15=frame["x15"].mask(frame["x16"] > 2)).to_csv(path, index=False, float_format="%.6g")
+    row(
+        "`fit -o`, 6 digits, holes in one column",
+        *compared(side_by_side(process(PATHTREE, "fit", path, "-o", model), peer)[0]),
+    )

@@ -13,7 +13,7 @@ from ..matlab.coding import Arguments, code_dataset
 from ..phrases import counted
 from ..render.spreadsheet import csv_text
 from ..table.grid import printable
-from .inputs import coursework_data
+from .coursework_input import coursework_data
 from .output import check_output, emit, emit_lines, note
 
 _PADDING = "stops on the quirk padding, as the original does; that is not a disagreement"

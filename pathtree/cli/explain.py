@@ -5,7 +5,8 @@ from __future__ import annotations
 from argparse import Namespace
 
 from ..render.explanation import explain
-from .inputs import coursework_data, settings
+from .coursework_input import coursework_data
+from .inputs import settings
 from .output import check_output, emit, format_for, note
 
 

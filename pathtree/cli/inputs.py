@@ -7,7 +7,6 @@ from dataclasses import fields
 from typing import Any
 
 from ..data.dataset import Dataset
-from ..errors import InputError
 from ..files.datasets import Rows, read_rows, read_training_file
 from ..files.disk import name_of
 from ..files.sheet import ReadOptions
@@ -35,19 +34,6 @@ def training_data(arguments: Namespace) -> tuple[Dataset, list[int] | None, str]
     is_as_filed = arguments.target is None and not arguments.categorical and not arguments.ignore
     summary = f"read {name_of(arguments.data)}: {'; '.join([data.summary(), *sheet.notes])}"
     return data, sheet.numerical_cols if is_as_filed else None, summary
-
-
-def coursework_data(arguments: Namespace) -> tuple[Dataset, list[int] | None, str]:
-    """As `training_data`, with the coursework's example as the default and --numerical-cols applied."""
-    from ..matlab.reproduction import example_data
-
-    data, numerical_cols, summary = (example_data(), None, "") if arguments.data is None else training_data(arguments)
-    if arguments.numerical_cols is not None:
-        words = arguments.numerical_cols.lower().strip("[]").replace(",", " ").split()
-        if words != ["none"] and not all(word.lstrip("-").isdecimal() for word in words):
-            raise InputError(f"--numerical-cols takes column numbers such as 1,3, not {arguments.numerical_cols!r}.")
-        numerical_cols = [int(word) for word in words if word != "none"]
-    return data, numerical_cols, summary
 
 
 def rows_for(table: PathTable, path: str, arguments: Namespace) -> Rows:

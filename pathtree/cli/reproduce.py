@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..files.disk import STANDARD_INPUT
 from ..matlab.reproduction import EXAMPLE_QUERY, Reproduction, reproduce
 from ..render.coursework import reproduction_text
-from .inputs import coursework_data, read_options
+from .coursework_input import coursework_data
 from .output import check_output, emit, note
 
 
@@ -43,6 +43,7 @@ def _queries(arguments: Namespace, run: Reproduction) -> Frame | None:
     if wanted is None:
         return frame_of([EXAMPLE_QUERY]) if arguments.data is None else None
     from ..files.datasets import read_rows, typed_row
+    from .inputs import read_options
 
     is_file_name = os.path.splitext(wanted)[1].lower() in (".csv", ".tsv", ".txt", ".xlsx", ".arff", ".mat")
     if wanted == STANDARD_INPUT or is_file_name or os.path.exists(wanted):

@@ -43,9 +43,13 @@ def factorize(values: Sequence[Any]) -> tuple[Array, list[Any]]:
     return np.fromiter(map(positions.__getitem__, values), np.int32, len(values)), list(positions)
 
 
+def is_masked(array: Array) -> bool:
+    return hasattr(array, "mask")  # touching np.ma would import it, which slows every command's start
+
+
 def cells_of_array(array: Array, name: str) -> Cells:
     kind = array.dtype.kind
-    if np.ma.isMaskedArray(array):
+    if is_masked(array):
         return cells_of_values(array.tolist(), name)
     if kind in "iuf":
         return Cells("numeric", array)

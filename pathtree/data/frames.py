@@ -10,7 +10,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..phrases import listing
-from .cells import Cells, cells_of_array, cells_of_codes, cells_of_values
+from .cells import Cells, cells_of_array, cells_of_codes, cells_of_values, is_masked
 from .columns import Array, Column, default_names, refuse_repeated_names
 
 
@@ -97,7 +97,7 @@ def _frame_of_array(array: Array, one_row_if_flat: bool) -> Frame:
         array = array[None, :] if one_row_if_flat else array[:, None]
     if array.ndim != 2:
         raise InputError(f"Expected rows and columns, but the array has shape {array.shape}.")
-    matrix = array if array.dtype.kind in "iuf" and not np.ma.isMaskedArray(array) else None
+    matrix = array if array.dtype.kind in "iuf" and not is_masked(array) else None
     rows, width = array.shape
     return Frame(rows, width, None, lambda index: cells_of_array(array[:, index], f"x{index}"), matrix)
 

@@ -9,13 +9,12 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
 
-import numpy as np
-
 from ..data.cells import Cells
 from ..errors import InputError
 from ..phrases import counted
+from .bulk import parse_in_bulk
 from .layout import SAMPLE_ROWS, Row, find_layout, finished_sheet, is_blank, sheet_of_rows, usual_width
-from .number_text import ZERO_PADDED, is_number, plain_numbers, shown_marks
+from .number_text import is_number
 from .sheet import Hints, ReadOptions, Sheet, folded
 
 # On a tie the earlier wins: a comma may be a decimal mark, and a space part of a value.
@@ -121,43 +120,19 @@ def _evenness(rows: Sequence[Row]) -> float:
 
 
 def _read_quickly(text: str, delimiter: str, options: ReadOptions, hints: Hints) -> Sheet | None:
-    """Let NumPy parse the columns that begin as plain numbers. None if anything in the file needs more care."""
     head = _head(text, delimiter, SAMPLE_ROWS)
     layout = find_layout([row for _, row in head], lambda index: head[index][0], options.header, hints)
     sample = [row for _, row in head[layout.first_data_row :]]
-    if not sample or set(map(len, sample)) != {layout.width} or options.decimal == ",":
+    if not sample or set(map(len, sample)) != {layout.width}:
         return None
-    columns = list(zip(*sample))
-    marks = {options.decimal} if options.decimal else set().union(*(shown_marks(cells[:20]) for cells in columns))
-    if "," in marks or delimiter == ";" and not marks:
-        return None
-    is_plain = [_is_plain(cells) for cells in columns]
-    if not any(is_plain):
-        return None
-    lines = text.split("\n")[head[layout.first_data_row][0] - 1 :]
-    dtype = np.dtype([(f"c{index}", float if plain else object) for index, plain in enumerate(is_plain)])
-    try:
-        records = np.loadtxt(lines, dtype, None, None if delimiter == " " else delimiter, quotechar='"', ndmin=1)
-    except ValueError:
-        return None
-    found: list[Sequence[str] | Cells] = [
-        Cells("numeric", records[f"c{index}"]) if plain else records[f"c{index}"].tolist()
-        for index, plain in enumerate(is_plain)
-    ]
-    # Quotes after spaces or across lines are where NumPy and the csv module differ.
-    if len(records) != len(lines) - lines.count("") or text.count('"') % 2:
-        return None
-    if any('"' in "".join(cells) for cells in found if not isinstance(cells, Cells)):
+    body = text.split("\n", head[layout.first_data_row][0] - 1)[-1]
+    columns = parse_in_bulk(body, sample, delimiter, options.decimal)
+    if columns is None:
         return None
 
     @cache
     def numbers() -> list[int]:
         return [number for number, _ in _head(text, delimiter, len(text))[layout.first_data_row :]]
 
-    return finished_sheet(layout, Sheet(layout.header, found, len(records), lambda row: numbers()[row], delimiter))
-
-
-def _is_plain(cells: Sequence[str]) -> bool:
-    """Whether parsing loses nothing: no holes, and no codes such as 007 that may be wanted as text."""
-    numbers = plain_numbers(cells, ".")
-    return numbers is not None and bool((np.abs(numbers) < 2**53).all()) and not any(map(ZERO_PADDED.fullmatch, cells))
+    rows = len(columns[0].values if isinstance(columns[0], Cells) else columns[0])
+    return finished_sheet(layout, Sheet(layout.header, columns, rows, lambda row: numbers()[row], delimiter))

@@ -111,6 +111,7 @@ def table_from_json(content: bytes) -> PathTable:
         raise InputError(f"The model is damaged: it should have {model['path_count']} paths, but has {len(paths)}.")
     dates = {column.name for column in columns if column.kind == "date"}
     builder = TreeBuilder(columns, classes)
+    previous: list[Any] = []
     for number, path in enumerate(paths, 1):
         try:
             steps, weights = _member(path, "if", list), _member(path, "weights", list)
@@ -119,7 +120,12 @@ def table_from_json(content: bytes) -> PathTable:
             if dates:
                 steps = [(name, test, _seconds(value) if name in dates else value) for name, test, value in steps]
             shared = _member(path, "shared", int) if "shared" in path else 0
-            builder.add(steps, _member(path, "then", str, int, float, bool), list(map(float, weights)), shared)
+            whole = previous[:shared] + steps
+            # What the path before has already established need not be checked again.
+            while len(previous) > shared < len(whole) and whole[shared] == previous[shared]:
+                shared += 1
+            previous = whole
+            builder.add(whole[shared:], _member(path, "then", str, int, float, bool), list(map(float, weights)), shared)
         except InputError:
             raise
         except (ValueError, TypeError, OverflowError):

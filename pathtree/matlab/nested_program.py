@@ -10,9 +10,11 @@ from typing import Any
 import numpy as np
 
 from ..data.columns import Array, plain_number, value_text
+from ..threads import keep_freed_memory
 from .arithmetic import (
     add_repeatedly,
     add_up,
+    block_of,
     counts_by_value,
     divide,
     entropy,
@@ -39,6 +41,7 @@ def tree_fit(X_train: Any, X_type: Any, y_train: Any) -> list[Any]:
 
 def run_tree_fit(X_train: Array, X_type: Sequence[int], y_train: Array, visits: list[Visit] | None = None) -> list[Any]:
     """The recursion, on a stack of our own. Each call and leaf is added to `visits`, if that is given."""
+    keep_freed_memory()
     by_column, x_log_x = np.ascontiguousarray(X_train.T), x_log_x_table(len(X_train))
     top: list[Any] = []
     calls = [(Visit(None, None, np.arange(len(X_train)), frozenset()), top)]
@@ -159,7 +162,7 @@ def _best_cuts(
     if not columns:
         return
     n = len(node.rows)
-    values = by_column[np.subtract(columns, 1)[:, None], node.rows]
+    values = block_of(by_column, columns, node.rows)
     values.sort(axis=1)
     if entropy([n * n_0, n * n_1]) == 0:
         # Every score is NaN, and a NaN record is always replaced, so the last threshold stays.

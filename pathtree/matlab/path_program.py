@@ -9,7 +9,8 @@ import numpy as np
 
 from ..data.columns import Array
 from ..table.paths import Operator
-from .arithmetic import add_up, counts_by_value, divide, entropy, first_maximum, rows_by_value, x_log_x_table
+from ..threads import keep_freed_memory
+from .arithmetic import add_up, block_of, counts_by_value, divide, entropy, first_maximum, rows_by_value, x_log_x_table
 from .inputs import column_numbers, label_array, training_data
 from .run import CourseworkError, Visit
 
@@ -37,6 +38,7 @@ def run_construct_tree(
     ds: Array, labels: Array, numerical_cols: Sequence[int], visits: list[Visit] | None = None
 ) -> tuple[Array, Array, Array]:
     """The recursion, on a stack of our own. Each call is added to `visits`, if that is given."""
+    keep_freed_memory()
     classes = np.unique(labels, return_inverse=True)[1]
     by_column, x_log_x = np.ascontiguousarray(ds.T), x_log_x_table(len(ds))
     all_cols = range(1, ds.shape[1] + 1)
@@ -148,10 +150,10 @@ def _preprocess(
     at_once = max(1, _CELLS_AT_ONCE // rows)
     for first in range(0, len(columns), at_once):
         some = columns[first : first + at_once]
-        values = by_column[np.subtract(some, 1)[:, None], node.rows]
+        values = block_of(by_column, some, node.rows)
         sorted_classes = classes[node.rows].take(values.argsort(axis=1))
         values.sort(axis=1)
-        rough = _rough_scores(sorted_classes, counts, x_log_x)
+        rough = rough_scores(sorted_classes, counts, x_log_x)
         # Quirk negative-threshold: such a cut has all rows on one side, so it scores NaN.
         is_cut = (values[:, :-1] != values[:, 1:]) & (values[:, :-1] >= 0)
         close = is_cut & (rough >= (rough * is_cut).max(axis=1, keepdims=True) - too_close)
@@ -169,7 +171,8 @@ def _preprocess(
                 yield lowest, {int(lowest < 0): counts.tolist()}
 
 
-def _rough_scores(sorted_classes: Array, counts: Array, x_log_x: Array) -> Array:
+def rough_scores(sorted_classes: Array, counts: Array, x_log_x: Array) -> Array:
+    """Nearly `cut_score`, for a cut after each row but the last, in several sorted columns."""
     rows = sorted_classes.shape[1]
     split = x_log_x[rows] - x_log_x[1:rows] - x_log_x[rows - 1 : 0 : -1]
     gain = np.tile(split - x_log_x[counts].sum(), (len(sorted_classes), 1))

@@ -22,7 +22,7 @@ from ..learn.trace import (
 from ..phrases import first_few
 from ..table.paths import Condition
 from . import nested_program, path_program
-from .arithmetic import divide
+from .arithmetic import x_log_x_table
 from .audit import audit
 from .nodes import Nodes
 from .reproduction import Reproduction
@@ -156,15 +156,18 @@ class CourseworkTrace(Trace):
         return gain, split, lines
 
     def cut_scores(self, node: int, column: int) -> tuple[Array, Array, Array]:
+        """To nine decimals or so. The last bits, which the programs decide by, are in each candidate's ratio."""
         visit = self._run.visits[self.checked(node) - 1]
         values, n = self._nodes.values(visit, column + 1), len(visit.rows)
         thresholds, repeats = np.unique(values, return_counts=True)
-        lefts = np.cumsum(repeats).tolist()
+        lefts, x_log_x = repeats.cumsum(), x_log_x_table(n)
+        both_sides = x_log_x[lefts] + x_log_x[n - lefts]
         if self._is_nested:
-            by_class = nested_program.zeros_and_ones(self._run.data.labels[visit.rows])
-            scores = [nested_program.blind_gain_and_split(left, n - left, *by_class) for left in lefts]
-            return thresholds, np.array([gain for gain, _ in scores]), np.array([divide(*pair) for pair in scores])
-        classes = self.data.labels[visit.rows][np.argsort(values)]
-        sides = path_program.counts_at_cuts(classes, np.bincount(classes), lefts)
-        ratios = np.where(thresholds < 0, np.nan, [path_program.cut_score(*side) for side in sides])
-        return thresholds, ratios * [entropy_of([left, n - left]) for left in lefts], ratios
+            n_0, n_1 = nested_program.zeros_and_ones(self._run.data.labels[visit.rows])
+            gains = np.full(len(lefts), nested_program.blind_gain_and_split(n, 0, n_0, n_1)[0])
+            with np.errstate(divide="ignore", invalid="ignore"):
+                return thresholds, gains, gains / -((n_0 + n_1) * both_sides)
+        classes = self.data.labels[visit.rows][values.argsort()]
+        rough = np.append(path_program.rough_scores(classes[None], np.bincount(classes), x_log_x), np.nan)
+        ratios = np.where(thresholds < 0, np.nan, rough[lefts - 1])
+        return thresholds, ratios * (x_log_x[n] - both_sides) / n, ratios

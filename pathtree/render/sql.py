@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from ..data.columns import Column, date_of, value_text
@@ -90,6 +91,7 @@ def _literal(value: Any) -> str:
     return value_text(value) if isinstance(value, int) else _quoted(str(value), "'")
 
 
+@lru_cache(maxsize=4096)
 def _double(number: float) -> str:
     """Text that each database reads as exactly this number."""
     if math.isinf(number):

@@ -7,6 +7,7 @@ import pytest
 
 from pathtree import InputError, read_data
 from pathtree.files import delimited
+from pathtree.files.bulk import parse_in_bulk
 
 CLEAN = """\
 town,size,open,since,label
@@ -91,11 +92,19 @@ def test_ordinary_forms_give_the_clean_result(read, form):
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_the_quick_parser_agrees_with_the_careful_one(read, form, monkeypatch):
-    text = FORMS[form].replace("?", "7")
+@pytest.mark.parametrize("hole", ["?", "7"])
+def test_the_bulk_parser_agrees_with_the_careful_one(read, form, hole, monkeypatch):
+    text = FORMS[form].replace("?", hole)
     careful = content(read(text))
     monkeypatch.setattr(delimited, "_QUICK_FROM_CHARACTERS", 0)
     assert content(read(text)) == careful
+
+
+def test_the_bulk_parser_takes_holes_and_decimal_commas_and_leaves_text_as_it_was():
+    rows = [["1,5", "", "a.b,c"], ["", "?", "NA"], ["NA", "2", ""], ["3", "4", "x;;y"]]
+    numbers, _, text = parse_in_bulk('1,5;;a.b,c\n;?;NA\nNA;2;\n3;4;"x;;y"\n', rows[::3], ";", None)
+    np.testing.assert_array_equal(numbers.values, [1.5, np.nan, np.nan, 3])
+    assert text == [row[2] for row in rows]
 
 
 def test_a_large_file_is_as_careful_past_its_first_rows(read):
