@@ -44,11 +44,11 @@ class HistogramScorer:
         least = np.maximum(least_on_a_side(known, self._problem.class_count, settings) - EPSILON, 0)
         is_cut &= np.minimum(left[:, -1], right[:, -1]) > least
         if settings.cuts_by_ratio:
-            scores, tolerance = gain_ratio(information, split + split_of_holes(totals, known)), TIE
+            scores = gain_ratio(information, split + split_of_holes(totals, known))
         else:
-            scores, tolerance = information, TIE * totals
-        scores = scores - ~is_cut * 1e30
-        cut = (scores >= scores.max(axis=0) - tolerance).argmax(axis=0)
+            scores = information / totals
+        scores -= ~is_cut * 1e30
+        cut = (scores >= scores.max(axis=0) - TIE).argmax(axis=0)
         count = is_cut.sum(axis=0)
         places, has_cuts = cut * cut.size + np.arange(cut.size).reshape(cut.shape), count > 0
         return known, information.take(places) * has_cuts, split.take(places) * has_cuts, count, cut

@@ -22,7 +22,7 @@ from .test_delimited import CLEAN
 from .test_models import VERSION_1
 from .test_other_formats import ARFF
 
-TOKENS = [b",", b";", b"\n", b'"', b"'", b" ", b"\t", b"?", b"-", b"1", b"0", b".", b"e999", b"{", b"}", b"[", b"]", b"%", b"\\", b"null", b"true", b"\xff", b"\0"]  # fmt: skip
+TOKENS = [*(bytes([byte]) for byte in b",;\n\"' \t?-10.{}[]%\\\xff\0"), b"e999", b"null", b"true"]
 
 
 def uncompressed_workspace(program):

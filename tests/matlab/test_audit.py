@@ -14,9 +14,27 @@ from ..generators import coursework_cases, run_case
 from ..support import RECORDED, numerical_cols
 
 QUIRKS = {
-    "construct_tree": ["value-as-index", "shared-threshold", "first-label", "negative-threshold", "used-column", "root-leaf", "padding", "rounding"],
-    "tree_fit": ["label-blind-threshold", "constant-column", "columns-exhausted", "used-column", "two-classes", "empty-branch", "root-split", "rounding"],
-}  # fmt: skip
+    "construct_tree": [
+        "value-as-index",
+        "shared-threshold",
+        "first-label",
+        "negative-threshold",
+        "used-column",
+        "root-leaf",
+        "padding",
+        "rounding",
+    ],
+    "tree_fit": [
+        "label-blind-threshold",
+        "constant-column",
+        "columns-exhausted",
+        "used-column",
+        "two-classes",
+        "empty-branch",
+        "root-split",
+        "rounding",
+    ],
+}
 
 
 def findings_of(name, program):
