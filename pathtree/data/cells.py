@@ -15,8 +15,8 @@ from .columns import EPOCH, Array, Column, Kind, meaning, plain_number
 from .ranks import distinct_by_rank, rank
 
 
-class CellTypeError(InputError, TypeError):
-    """A cell holds a container. scikit-learn expects a TypeError for this."""
+class WrongType(InputError, TypeError):
+    """A sparse matrix, or a cell that holds a container. scikit-learn expects a TypeError for these."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +75,7 @@ def cells_of_values(values: Sequence[Any], name: str) -> Cells:
     try:
         codes, distinct = factorize(values)
     except TypeError:
-        raise CellTypeError(
+        raise WrongType(
             f"Column {name!r} holds a container; each argument must be a string, a number, a date or missing."
         ) from None
     return cells_of_codes(codes, distinct)

@@ -111,6 +111,11 @@ def default_names(count: int, first: int = 0) -> list[str]:
     return [f"x{position}" for position in range(first, first + count)]
 
 
+def counts_from_zero(names: Sequence[str]) -> bool:
+    """Among such names x1 is the second column, but in a coursework table it is the first."""
+    return "x0" in names
+
+
 def column_position(wanted: str | int, names: Sequence[str]) -> int:
     """Find a column given by name, or by position from 0."""
     if isinstance(wanted, int | np.integer) and not isinstance(wanted, bool):

@@ -10,8 +10,8 @@ import numpy as np
 
 from ..errors import InputError
 from ..phrases import listing
-from .cells import Cells, cells_of_array, cells_of_codes, cells_of_values, is_masked
-from .columns import Array, Column, default_names, refuse_repeated_names
+from .cells import Cells, WrongType, cells_of_array, cells_of_codes, cells_of_values, is_masked
+from .columns import Array, Column, counts_from_zero, default_names, refuse_repeated_names
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Frame:
 
     def positions_of(self, columns: Sequence[Column], named: bool, open_ended: bool = False) -> Sequence[int]:
         """Where each of a table's columns stands: by name if both sides have names, else by position."""
-        if self.names is not None:
+        if self.names is not None and not (open_ended and counts_from_zero(self.names)):
             position = {name: index for index, name in enumerate(self.names)}
             absent = [column.name for column in columns if column.name not in position]
             if not absent:
@@ -48,7 +48,7 @@ def frame_of(data: Any, one_row_if_flat: bool = False) -> Frame:
     if isinstance(data, np.ndarray):
         return _frame_of_array(data, one_row_if_flat)
     if hasattr(data, "toarray"):
-        raise InputError("Sparse input is not supported; pass X.toarray().")
+        raise WrongType("Sparse input is not supported; pass X.toarray().")
     library = _library(data)
     if library in ("pandas", "polars"):
         return _frame_of_library(data, library, one_row_if_flat)
@@ -175,6 +175,6 @@ def _polars_cells(series: Any, name: str) -> Cells:
     if kind in ("String", "Categorical"):
         series = series.cast(str)
         distinct = series.drop_nulls().unique().to_list()
-        codes = series.replace_strict(distinct, range(len(distinct)), default=-1).to_numpy()
+        codes = series.replace_strict(distinct, list(range(len(distinct))), default=-1).to_numpy()
         return cells_of_codes(codes.astype(np.int32), distinct)
     return cells_of_array(series.to_numpy(), name)

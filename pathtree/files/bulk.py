@@ -16,16 +16,19 @@ _CELLS_TO_JUDGE_A_MARK = 20
 
 
 def parse_in_bulk(
-    body: str, sample: Sequence[Sequence[str]], delimiter: str, decimal: str | None
+    text: str, first_line: int, sample: Sequence[Sequence[str]], delimiter: str, decimal: str | None
 ) -> list[Sequence[str] | Cells] | None:
-    """Columns that begin, in `sample`, as plain numbers come back parsed, and the others as text. None if in doubt."""
+    """Columns that begin, in `sample`, as plain numbers come back parsed, and the others as text. None if in doubt.
+
+    The data starts at `first_line` of the text, counted from 0.
+    """
     columns = list(zip(*sample))
     marks = {decimal} if decimal else set().union(*(shown_marks(cells[:_CELLS_TO_JUDGE_A_MARK]) for cells in columns))
     mark = "," if marks == {","} else "."
     if len(marks) > 1 or mark == delimiter or not marks and delimiter == ";" or delimiter == ".":
         return None
     is_plain = [_is_plain(cells, mark) for cells in columns]
-    if not any(is_plain) or body.count('"') % 2 or "nAn" in body or "+naN" in body:
+    if not any(is_plain) or '"' in text and text.count('"') % 2:
         return None
 
     def with_points(text: str) -> str:
@@ -36,10 +39,10 @@ def parse_in_bulk(
         )
 
     dtype = np.dtype([(f"c{index}", float if plain else object) for index, plain in enumerate(is_plain)])
-    body, has_holes = with_points(body), any(cell in _NAN_FOR for cells in columns for cell in cells)
-    records = None if has_holes else _records(body, dtype, delimiter)
-    if records is None and delimiter != " ":
-        records = _records(_holes_as_nan(body, delimiter), dtype, delimiter)
+    text, has_holes = with_points(text), any(cell in _NAN_FOR for cells in columns for cell in cells)
+    records, respelled = None if has_holes else _records(text, first_line, dtype, delimiter), {}
+    if records is None and delimiter != " " and not any(spelled in text for spelled in _NAN_FOR.values()):
+        records, respelled = _records(_holes_as_nan(text, delimiter), first_line, dtype, delimiter), _NAN_FOR
     if records is None:
         return None
     found: list[Sequence[str] | Cells] = []
@@ -50,12 +53,12 @@ def parse_in_bulk(
             found.append(Cells("numeric", values))
             is_empty &= np.isnan(values) if is_empty.any() else False
             continue
-        text = with_points("\n".join(values.tolist()))
-        for hole, spelled in _NAN_FOR.items():
-            text = text.replace(spelled, hole)
-        if '"' in text:  # after a space, a quote opens a cell for the csv module, but not for NumPy
+        joined = with_points("\n".join(values.tolist()))
+        for hole, spelled in respelled.items():
+            joined = joined.replace(spelled, hole)
+        if '"' in joined:  # after a space, a quote opens a cell for the csv module, but not for NumPy
             return None
-        found.append(text.split("\n"))
+        found.append(joined.split("\n"))
     texts = [cells for cells in found if not isinstance(cells, Cells)]
     has_blank_row = any(not any(cells[row].strip() for cells in texts) for row in np.flatnonzero(is_empty).tolist())
     return None if has_blank_row else found
@@ -69,8 +72,8 @@ def _is_plain(cells: Sequence[str], mark: str) -> bool:
     return all(cell in _NAN_FOR or cell.lower() == "nan" for cell, number in zip(cells, numbers) if number != number)
 
 
-def _records(body: str, dtype: np.dtype[np.void], delimiter: str) -> np.ndarray | None:
-    lines = body.split("\n")
+def _records(text: str, first_line: int, dtype: np.dtype[np.void], delimiter: str) -> np.ndarray | None:
+    lines = text.split("\n")[first_line:]
     try:
         records = np.loadtxt(lines, dtype, None, None if delimiter == " " else delimiter, quotechar='"', ndmin=1)
     except ValueError:
@@ -85,4 +88,4 @@ def _holes_as_nan(body: str, delimiter: str) -> str:
             # Twice between delimiters, since neighbouring holes share one.
             for before, after in [(delimiter, delimiter)] * 2 + [("\n", delimiter), (delimiter, "\n")]:
                 body = body.replace(before + hole + after, before + spelled + after)
-    return body
+    return body[1:]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..data.cells import Cells, training_column, values_for
-from ..data.columns import Column, default_names, value_text
+from ..data.columns import Column, counts_from_zero, default_names, value_text
 from ..data.dataset import Dataset, kinds_summary
 from ..data.frames import Frame
 from ..errors import InputError
@@ -122,7 +122,7 @@ def typed_row(text: str, table: PathTable) -> Frame:
 
 
 def _match_by_name(sheet: Sheet, table: PathTable, label: int | None) -> tuple[list[int], int | None] | None:
-    if sheet.header is None:
+    if sheet.header is None or table.open_ended and counts_from_zero(sheet.header):
         return None
     exact = {name: index for index, name in enumerate(sheet.header)}
     alike: dict[str, list[int]] = {}

@@ -125,8 +125,7 @@ def _read_quickly(text: str, delimiter: str, options: ReadOptions, hints: Hints)
     sample = [row for _, row in head[layout.first_data_row :]]
     if not sample or set(map(len, sample)) != {layout.width}:
         return None
-    body = text.split("\n", head[layout.first_data_row][0] - 1)[-1]
-    columns = parse_in_bulk(body, sample, delimiter, options.decimal)
+    columns = parse_in_bulk(text, head[layout.first_data_row][0] - 1, sample, delimiter, options.decimal)
     if columns is None:
         return None
 

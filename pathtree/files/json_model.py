@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import math
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
@@ -63,7 +62,7 @@ def _condition_json(condition: Condition) -> str:
         value = date_text(value)
     elif condition.kind != "categorical":
         value = plain_number(value)
-    return _dump([condition.column, condition.operator, value])
+    return f'[{_encode(condition.column)}, "{condition.operator}", {_dump(value)}]'
 
 
 def _dump(value: Any) -> str:
@@ -72,8 +71,8 @@ def _dump(value: Any) -> str:
         return f"[{', '.join(map(_dump, value))}]"
     if isinstance(value, dict):
         return "{" + ", ".join(f'"{name}": {_dump(item)}' for name, item in value.items()) + "}"
-    if isinstance(value, float) and math.isinf(value):
-        return "1e999" if value > 0 else "-1e999"
+    if isinstance(value, float):
+        return repr(float(value)).replace("inf", "1e999")
     return _encode(value)
 
 

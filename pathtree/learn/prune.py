@@ -76,7 +76,6 @@ class _Trial(NamedTuple):
     leaf_owner: Array
     weights: Array
     settled: Array
-    costs: Array
     piece_owner: Array
     piece_leaf: Array
     piece_row: Array
@@ -130,16 +129,18 @@ class _Pruner:
         child_weights = draft.weights[children]
         weights = draft.weights[nodes] = np.add.reduceat(child_weights, starts)
         draft.settled[nodes] = np.add.reduceat(draft.settled[children], starts)
-        as_leaf, as_tree = estimated_errors(weights, self.confidence), np.add.reduceat(self.cost[children], starts)
+        as_tree = np.add.reduceat(self.cost[children], starts)
 
         totals = child_weights.sum(axis=1)
         is_heaviest = np.maximum.reduceat(totals, starts).repeat(counts) - totals < EPSILON
         heaviest = children[np.maximum.reduceat(np.arange(len(children)) * is_heaviest, starts)]
-        as_branch, trial = as_leaf.copy(), None
+        # Where the heaviest child is a leaf, sending all rows down it is the same as becoming a leaf.
         tried = places_of(draft.column[heaviest] != LEAF)
-        if len(tried):
-            trial = self._try(nodes[tried], heaviest[tried])
-            as_branch[tried] = np.bincount(trial.leaf_owner, trial.costs)
+        trial = self._try(nodes[tried], heaviest[tried])
+        costs = estimated_errors(np.concatenate((weights, trial.weights)), self.confidence)
+        as_leaf, trial_costs = costs[: len(nodes)], costs[len(nodes) :]
+        as_branch = as_leaf.copy()
+        as_branch[tried] = np.bincount(trial.leaf_owner, trial_costs)
 
         to_leaf = as_leaf - np.minimum(as_tree, as_branch) - PRUNE_ALLOWANCE < EPSILON
         to_raise = ~to_leaf & (as_branch - as_tree - PRUNE_ALLOWANCE < EPSILON)
@@ -153,15 +154,18 @@ class _Pruner:
         if to_leaf.any():
             draft.make_leaves(nodes[to_leaf])
         again = nodes[:0]
-        if trial is not None and to_raise.any():
-            again = self._raise(nodes[to_raise], heaviest[to_raise], trial, to_raise[tried])
+        if to_raise.any():
+            is_raised = to_raise[tried]
+            chosen = is_raised[trial.leaf_owner]
+            self.cost[trial.leaves[chosen]] = trial_costs[chosen]
+            again = self._raise(nodes[to_raise], heaviest[to_raise], trial, is_raised)
         return nodes[~to_raise], again
 
     def _try(self, nodes: Array, heaviest: Array) -> _Trial:
         draft, problem = self.draft, self.problem
         firsts = np.concatenate((draft.place[nodes], draft.end[heaviest]))
         owner, rows = self.whole.between(firsts, np.concatenate((draft.place[heaviest], draft.end[nodes])))
-        owner %= len(nodes)
+        owner %= max(len(nodes), 1)
         weights = None if problem.weights is None else problem.weights.take(rows)
         has_holes = False
         if len(self.holey):
@@ -185,8 +189,7 @@ class _Pruner:
         )
         if has_holes:
             settled = staying + problem.class_weights(at, len(leaves), rows, piece_weights * ~self.is_holey.take(rows))
-        costs = estimated_errors(all_weights, self.confidence)
-        return _Trial(leaves, leaf_owner, all_weights, settled, costs, owner, reached, rows, piece_weights)
+        return _Trial(leaves, leaf_owner, all_weights, settled, owner, reached, rows, piece_weights)
 
     def _holey_rows(self, nodes: Array) -> tuple[Array, Array, Array]:
         """Each node's rows with holes, their pieces put together again."""
@@ -203,7 +206,6 @@ class _Pruner:
         leaves = trial.leaves[chosen]
         reweighted = leaves[(draft.weights[leaves] != trial.weights[chosen]).any(axis=1)]
         draft.weights[leaves], draft.settled[leaves] = trial.weights[chosen], trial.settled[chosen]
-        self.cost[leaves] = trial.costs[chosen]
 
         pieces = places_of(is_raised.take(trial.piece_owner))
         places, rows = draft.place.take(trial.piece_leaf.take(pieces)), trial.piece_row.take(pieces)

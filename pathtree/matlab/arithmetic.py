@@ -65,11 +65,6 @@ def x_log_x_table(most: int) -> Array:
     return counts * np.log2(np.maximum(counts, 1))
 
 
-def block_of(by_column: Array, columns: Sequence[int], rows: Array) -> Array:
-    """Columns x rows, the columns being numbered from 1."""
-    return np.array([by_column[column - 1].take(rows) for column in columns])
-
-
 def counts_by_value(values: Array, classes: Array) -> dict[float, dict[int, int]]:
     """Rows by value and then by class code, both ascending, without the zeros."""
     order = np.lexsort((classes, values))

@@ -14,13 +14,11 @@ from ..threads import keep_freed_memory
 from .arithmetic import (
     add_repeatedly,
     add_up,
-    block_of,
     counts_by_value,
     divide,
     entropy,
     first_maximum,
     rows_by_value,
-    x_log_x_table,
 )
 from .inputs import CATEGORICAL, NUMERICAL, column_types, training_data
 from .run import CourseworkError, Visit
@@ -42,7 +40,7 @@ def tree_fit(X_train: Any, X_type: Any, y_train: Any) -> list[Any]:
 def run_tree_fit(X_train: Array, X_type: Sequence[int], y_train: Array, visits: list[Visit] | None = None) -> list[Any]:
     """The recursion, on a stack of our own. Each call and leaf is added to `visits`, if that is given."""
     keep_freed_memory()
-    by_column, x_log_x = np.ascontiguousarray(X_train.T), x_log_x_table(len(X_train))
+    by_column = np.ascontiguousarray(X_train.T)
     top: list[Any] = []
     calls = [(Visit(None, None, np.arange(len(X_train)), frozenset()), top)]
     while calls:
@@ -61,7 +59,7 @@ def run_tree_fit(X_train: Array, X_type: Sequence[int], y_train: Array, visits: 
                 branch.append(plain_number(node.label))
                 continue
 
-        idx = _best_column(node, by_column, X_type, y, x_log_x)
+        idx = _best_column(node, by_column, X_type, y)
         values = by_column[idx - 1, node.rows]
         if X_type[idx - 1] == CATEGORICAL:
             splits = [("=", value, rows) for value, rows in rows_by_value(values, node.rows)] if len(y) else []
@@ -94,7 +92,7 @@ def _leaf_label(node: Visit, y: Array, width: int) -> float | None:
     return None
 
 
-def _best_column(node: Visit, by_column: Array, X_type: Sequence[int], y: Array, x_log_x: Array) -> int:
+def _best_column(node: Visit, by_column: Array, X_type: Sequence[int], y: Array) -> int:
     n_0, n_1 = zeros_and_ones(y)
     free = [i for i in range(1, len(X_type) + 1) if i not in node.used]
     igr: dict[int, float] = {}
@@ -107,7 +105,7 @@ def _best_column(node: Visit, by_column: Array, X_type: Sequence[int], y: Array,
             # A call without rows scores NaN here. If that wins, the node has no branches and nothing stops.
             igr[i] = divide(*gain_and_split(joint_shares(by_column[i - 1, node.rows], y)))
     numerical = [i for i in free if X_type[i - 1] == NUMERICAL and len(y)]
-    for i, (score, t) in zip(numerical, _best_cuts(by_column, numerical, node, n_0, n_1, x_log_x)):
+    for i, (score, t) in zip(numerical, _best_cuts(by_column, numerical, node, n_0, n_1)):
         igr[i], node.thresholds[i] = score, t
     if not igr:
         raise _stop(node, "columns-exhausted", "its labels are mixed and no column is left")
@@ -155,28 +153,44 @@ def blind_gain_and_split(left: int, right: int, n_0: int, n_1: int) -> tuple[flo
     return entropy([(left + right) * n_0, (left + right) * n_1]), -total
 
 
-def _best_cuts(
-    by_column: Array, columns: list[int], node: Visit, n_0: int, n_1: int, x_log_x: Array
-) -> Iterator[tuple[float, float]]:
+def _best_cuts(by_column: Array, columns: list[int], node: Visit, n_0: int, n_1: int) -> Iterator[tuple[float, float]]:
     """The loop over thresholds, for each column: its score and its threshold."""
-    if not columns:
-        return
     n = len(node.rows)
-    values = block_of(by_column, columns, node.rows)
-    values.sort(axis=1)
-    if entropy([n * n_0, n * n_1]) == 0:
-        # Every score is NaN, and a NaN record is always replaced, so the last threshold stays.
-        yield from ((math.nan, t) for t in values[:, -1].tolist())
-        return
-    is_cut = np.ones(values.shape, bool)
-    np.not_equal(values[:, :-1], values[:, 1:], out=is_cut[:, :-1])
-    unevenness = np.where(is_cut, x_log_x[1 : n + 1] + x_log_x[n - 1 :: -1], np.inf)
-    # A sum of 2n terms is off by at most 2n roundings, so no less even cut than these can win.
-    close = unevenness <= unevenness.min(axis=1, keepdims=True) * (1 + (n + 8) * 5e-16)
-    for i, column_values, column_close in zip(columns, values, close):
-        lefts = (column_close.nonzero()[0] + 1).tolist()
+    for i in columns:
+        values = by_column[i - 1].take(node.rows)
+        values.sort()
+        if entropy([n * n_0, n * n_1]) == 0:
+            # Every score is NaN, and a NaN record is always replaced, so the last threshold stays.
+            yield math.nan, float(values[-1])
+            continue
+        lefts = _most_even_cuts(values)
         scores = [divide(*blind_gain_and_split(left, n - left, n_0, n_1)) for left in lefts]
-        cuts, best = [float(column_values[left - 1]) for left in lefts], first_maximum(scores)
+        cuts, best = [float(values[left - 1]) for left in lefts], first_maximum(scores)
         if len(cuts) > 1:
             node.close_calls[i] = list(zip(cuts, scores, lefts))
         yield scores[best], cuts[best]
+
+
+def _most_even_cuts(values: Array) -> list[int]:
+    """The sizes of the left side, ascending, of every cut of a sorted column that can have the highest score.
+
+    A sum of 2n terms is off by at most 2n roundings, so cuts that are nearly as even as the best can beat it.
+    """
+    n = len(values)
+
+    def unevenness(left: int) -> float:
+        return -entropy([left, n - left])
+
+    middle = values[(n - 1) // 2]
+    below, above = int(values.searchsorted(middle)), int(values.searchsorted(middle, "right"))
+    limit = min(unevenness(below), unevenness(above)) * (1 + (n + 8) * 5e-16)
+    lefts: list[int] = []
+    while below and unevenness(below) <= limit:
+        lefts.insert(0, below)
+        below = int(values.searchsorted(values[below - 1]))
+    while unevenness(above) <= limit:
+        lefts.append(above)
+        if above == n:
+            break
+        above = int(values.searchsorted(values[above], "right"))
+    return lefts

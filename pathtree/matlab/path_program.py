@@ -10,7 +10,7 @@ import numpy as np
 from ..data.columns import Array
 from ..table.paths import Operator
 from ..threads import keep_freed_memory
-from .arithmetic import add_up, block_of, counts_by_value, divide, entropy, first_maximum, rows_by_value, x_log_x_table
+from .arithmetic import add_up, counts_by_value, divide, entropy, first_maximum, rows_by_value, x_log_x_table
 from .inputs import column_numbers, label_array, training_data
 from .run import CourseworkError, Visit
 
@@ -150,7 +150,7 @@ def _preprocess(
     at_once = max(1, _CELLS_AT_ONCE // rows)
     for first in range(0, len(columns), at_once):
         some = columns[first : first + at_once]
-        values = block_of(by_column, some, node.rows)
+        values = np.array([by_column[j - 1].take(node.rows) for j in some])
         sorted_classes = classes[node.rows].take(values.argsort(axis=1))
         values.sort(axis=1)
         rough = rough_scores(sorted_classes, counts, x_log_x)

@@ -101,30 +101,38 @@ class Tree:
     def depth(self) -> Array:
         return np.repeat(np.arange(len(self.levels)), [level.stop - level.start for level in self.levels])
 
+    @cached_property
+    def _families(self) -> list[tuple[Array, slice, Array]]:
+        """From the bottom up: a level's inner nodes, the level below, and where their children start in it."""
+        inner = places_of(self.column != LEAF)
+        starts = self.child_start[inner]
+        edges = inner.searchsorted([level.start for level in self.levels]).tolist()
+        by_level = zip(edges, edges[1:], self.levels[1:])
+        return [(inner[first:last], below, starts[first:last] - below.start) for first, last, below in by_level][::-1]
+
     def summed_from_leaves(self, values: Array) -> Array:
         """A copy in which each inner node holds the sum over its leaves."""
         totals = values.copy()
-        for above, below in zip(self.levels[-2::-1], self.levels[:0:-1]):
-            inner = above.start + np.flatnonzero(self.column[above] != LEAF)
-            totals[inner] = np.add.reduceat(totals[below], self.child_start[inner] - below.start)
+        for inner, below, starts in self._families:
+            totals[inner] = np.add.reduceat(totals[below], starts)
         return totals
 
     @cached_property
     def size(self) -> Array:
         """Nodes in each subtree."""
         size = np.ones(len(self), np.intp)
-        for level in self.levels[:0:-1]:
-            np.add.at(size, self.parent[level], size[level].copy())
+        for inner, below, starts in self._families:
+            size[inner] = np.add.reduceat(size[below], starts) + 1
         return size
 
     @cached_property
     def position(self) -> Array:
         """Each node's place in depth-first order, which is the order of the paths."""
-        before = np.cumsum(self.size) - self.size
-        position = np.zeros(len(self), np.intp)
-        for level in self.levels[1:]:
-            parent = self.parent[level]
-            position[level] = position[parent] + 1 + before[level] - before[self.child_start[parent]]
+        before = self.size.cumsum() - self.size
+        position = 1 + before - before.take(self.child_start[self.parent], mode="clip")  # so far, from its parent
+        position[0] = 0
+        for level in self.levels[2:]:
+            position[level] += position[self.parent[level]]
         return position
 
     @cached_property

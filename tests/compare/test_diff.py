@@ -121,6 +121,14 @@ def test_a_table_without_names_matches_by_position():
     assert region.example == {"size": 2} and bare.predict(region.example).tolist() == ["b"]
 
 
+def test_names_made_up_from_zero_and_from_one_are_not_confused():
+    learnt = fit([[1, 0, 0], [2, 0, 0]], [0, 1], "id3")
+    coursework = pathtree.matlab.table_from_fv([[(1, 0)], [(1, 1)]], [0, 1], [1], [5])
+    (region,) = diff(learnt, coursework).regions
+    assert (learnt.predict(region.example).item(), coursework.predict(region.example).item()) == (1, 0)
+    assert coursework.predict({"x0": 9, "x1": 0, "x2": 0}).item() == 1
+
+
 def test_a_numeric_test_is_put_to_categories_that_are_numbers():
     X, y = [1, 2, 3], list("abb")
     assert diff(fit(X, y, "id3"), fit(X, y, "id3", categorical=[0])).equivalent

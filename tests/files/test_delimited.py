@@ -102,7 +102,7 @@ def test_the_bulk_parser_agrees_with_the_careful_one(read, form, hole, monkeypat
 
 def test_the_bulk_parser_takes_holes_and_decimal_commas_and_leaves_text_as_it_was():
     rows = [["1,5", "", "a.b,c"], ["", "?", "NA"], ["NA", "2", ""], ["3", "4", "x;;y"]]
-    numbers, _, text = parse_in_bulk('1,5;;a.b,c\n;?;NA\nNA;2;\n3;4;"x;;y"\n', rows[::3], ";", None)
+    numbers, _, text = parse_in_bulk('1,5;;a.b,c\n;?;NA\nNA;2;\n3;4;"x;;y"\n', 0, rows[::3], ";", None)
     np.testing.assert_array_equal(numbers.values, [1.5, np.nan, np.nan, 3])
     assert text == [row[2] for row in rows]
 
