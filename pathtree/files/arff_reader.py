@@ -104,6 +104,6 @@ def _dates(values: list[str | None], java_format: str, name: str, numbers: list[
     for value, number in zip(values, numbers):
         try:
             seconds.append(np.nan if value is None else seconds_of(datetime.strptime(value, form)))
-        except (ValueError, OverflowError, re.error):
+        except (ValueError, TypeError, OverflowError, re.error):
             raise InputError(f"Row {number}, column {name!r}: {value!r} is not a date as {java_format!r}.") from None
     return Cells("date", np.array(seconds, float))
