@@ -49,8 +49,8 @@ def clusters(rows: int, seed: int = 0) -> Data:
     return Data(*make_classification(rows, 20, n_informative=10, flip_y=0.1, random_state=seed))
 
 
-def small_integers(rows: int, seed: int = 0) -> Data:
-    data = numeric(rows, seed)
+def small_integers(rows: int, seed: int = 0, columns: int = 20) -> Data:
+    data = numeric(rows, seed, columns)
     return Data(np.clip(np.round(data.X * 2), -4, 5), data.y)
 
 
@@ -85,6 +85,7 @@ SHAPES: dict[str, tuple[Callable[[int], Data], tuple[int, ...]]] = {
     "make_classification": (clusters, (3_000, 200_000)),
     "26 classes": (lambda rows: numeric(rows, classes=26), (3_000, 50_000)),
     "small integers": (small_integers, (3_000, 100_000)),
+    "small integers, 8 columns": (lambda rows: small_integers(rows, columns=8), (3_000, 30_000)),
     "all categorical": (categorical, (3_000, 100_000)),
     "a 1,000-value category": (wide_category, (3_000, 50_000)),
     "15% missing": (missing, (3_000, 100_000)),

@@ -7,7 +7,7 @@ from argparse import Namespace
 from ..render.explanation import explain
 from .coursework_input import coursework_data
 from .inputs import settings
-from .output import check_output, emit, format_for, note
+from .output import check_output, emit, format_for, note, progress
 
 
 def run(arguments: Namespace) -> int:
@@ -21,6 +21,8 @@ def run(arguments: Namespace) -> int:
         "depth": arguments.depth,
         **settings(arguments),
     }
-    emit(explain(data, **options).render(format_for(arguments.format, arguments.output)), arguments.output)
+    with progress("growing") as update:
+        explanation = explain(data, progress=update, **options)
+    emit(explanation.render(format_for(arguments.format, arguments.output)), arguments.output)
     note(summary or "no DATA was given, so this is the coursework's example")
     return 0

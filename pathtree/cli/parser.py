@@ -66,6 +66,7 @@ def _add_reading(command: argparse.ArgumentParser, for_training: bool = True) ->
         add("--merge-case", metavar="NAMES", action="append", default=[], help="columns where Sunny is sunny")
         add("--keep-case", metavar="NAMES", action="append", default=[], help="columns where AA is not Aa")
     add("--header", action=argparse.BooleanOptionalAction, help="whether the first row names the columns")
+    add("--skip", type=int, default=0, metavar="N", help="pass over the first N rows of the file")
     add("--delimiter", metavar="CHAR", help='the separator: a character, "tab" or "space"')
     add("--decimal", choices=[".", ","], metavar="MARK", help='the decimal mark, "." or ","')
     add("--dates", choices=["dmy", "mdy"], help="whether 01/02/2024 has the day or the month first")

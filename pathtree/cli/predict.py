@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from argparse import Namespace
 
+from ..errors import InputError
+from ..files.disk import suffix_of
 from ..files.models import load
 from ..render.predictions import predictions_csv, unseen_notes
 from .inputs import rows_for
@@ -11,6 +13,8 @@ from .output import check_output, emit, note
 
 
 def run(arguments: Namespace) -> int:
+    if suffix_of(arguments.output or "") in (".xlsx", ".json", ".mat", ".arff"):
+        raise InputError(f"predict writes CSV, so {arguments.output} would not open. End its name in .csv.")
     check_output(arguments.output, arguments.model, arguments.data)
     table = load(arguments.model, arguments.model_variable)
     frame = rows_for(table, arguments.data, arguments).frame

@@ -48,6 +48,8 @@ def _queries(arguments: Namespace, run: Reproduction) -> Frame | None:
     is_file_name = os.path.splitext(wanted)[1].lower() in (".csv", ".tsv", ".txt", ".xlsx", ".arff", ".mat")
     if wanted == STANDARD_INPUT or is_file_name or os.path.exists(wanted):
         # The flags that describe the layout of DATA say nothing about this other file.
-        options = replace(read_options(arguments), header=None, sheet=None, variables=(), merge_case=(), keep_case=())
+        options = replace(
+            read_options(arguments), header=None, skip=0, sheet=None, variables=(), merge_case=(), keep_case=()
+        )
         return read_rows(wanted, table, options).frame
     return typed_row(wanted, table)

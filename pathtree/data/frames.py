@@ -31,6 +31,8 @@ class Frame:
             absent = [column.name for column in columns if column.name not in position]
             if not absent:
                 return [position[column.name] for column in columns]
+            if not named and set(position) == set(map(str, range(len(columns)))):  # pandas' own labels, reordered
+                return [position[str(label)] for label in range(len(columns))]
             if named:
                 raise InputError(f"The data has no column {listing(absent)}. It has: {listing(self.names)}.")
         if self.width != len(columns) and not (open_ended and self.width > len(columns)):

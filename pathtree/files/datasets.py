@@ -31,7 +31,7 @@ def read_data(
     """Read delimited text ("-" for standard input), .xlsx, ARFF or .mat. The target defaults to the last column.
 
     Columns are given by name, or by position from 0. `options` settle what a file leaves ambiguous, as the flags
-    of the same names do: encoding, delimiter, header, decimal, dates, merge_case, keep_case, sheet, variables.
+    of the same names do: encoding, delimiter, header, skip, decimal, dates, merge_case, keep_case, sheet, variables.
     """
     return read_training_file(path, target, categorical, ignore, ReadOptions(**options))[0]
 
@@ -55,6 +55,8 @@ def read_training_file(
                 "If the separator is misread, give --delimiter."
             )
         label = features[-1] if target is None else sheet.find(target)
+        if target is None and label in sheet.unnamed:
+            raise InputError("The last column has no name, so it may not be the target. Give --target and --ignore.")
         if label in ignored:
             raise InputError(f"{sheet.names[label]!r} cannot be both the target and ignored.")
         reader, names = KindReader(sheet, options), sheet.names
@@ -71,7 +73,6 @@ class Rows:
     frame: Frame
     labels: Cells | None
     summary: str
-    width: int
 
 
 def read_rows(path: FilePath, table: PathTable, options: ReadOptions, target: str | int | None = None) -> Rows:
@@ -89,7 +90,10 @@ def rows_of(
         frozenset(folded(column.name) for column in known),
         frozenset(folded(value_text(value)) for column in known for value in column.categories),
     )
-    sheet = _read_sheet(content, suffix, options, hints, for_prediction=True)
+    return _rows_for(_read_sheet(content, suffix, options, hints, for_prediction=True), table, options, target)
+
+
+def _rows_for(sheet: Sheet, table: PathTable, options: ReadOptions, target: str | int | None) -> Rows:
     reader = KindReader(sheet, options)
     label = None if target is None else sheet.find(target)
     positions, label = _match_by_name(sheet, table, label) or _match_by_position(sheet, table, label, reader)
@@ -98,7 +102,7 @@ def rows_of(
     labels = None if label is None else reader.known(label, table.target_column)
     described = [counted(sheet.rows, "row"), kinds_summary(table.columns)]
     described += [] if label is None else [f"target {sheet.names[label] if sheet.header else table.target!r}"]
-    return Rows(frame, labels, "; ".join(filter(None, described + sheet.notes)), len(sheet.columns))
+    return Rows(frame, labels, "; ".join(filter(None, described + sheet.notes)))
 
 
 def typed_row(text: str, table: PathTable) -> Frame:
@@ -106,19 +110,18 @@ def typed_row(text: str, table: PathTable) -> Frame:
     text = text.strip()
     if text.startswith("[") and text.endswith("]"):
         text = text[1:-1].replace(";", "\n")
-    if len(table.columns) == 1:
-        options = ReadOptions(header=False, delimiter="\t")
-    else:
-        options = ReadOptions(header=False, delimiter=next((mark for mark in "\t;," if mark in text), " "))
+    delimiter = "\t" if len(table.columns) == 1 else next((mark for mark in "\t;," if mark in text), " ")
+    options = ReadOptions(header=False, delimiter=delimiter)
     try:
-        rows = rows_of(text.encode("utf-8", "replace"), "", table, options)
-        if rows.width != len(table.columns):
-            raise InputError(f"It has {rows.width} values for {counted(len(table.columns), 'column')}.")
+        sheet = read_delimited(text, options, Hints())
+        if len(sheet.columns) != len(table.columns):
+            names = listing(column.name for column in table.columns)
+            raise InputError(
+                f"Give a value for each of the {counted(len(table.columns), 'column')}, in order: {names}."
+            )
+        return _rows_for(sheet, table, options, None).frame
     except InputError as error:
-        raise InputError(
-            f"The row {text!r} does not fit {listing(column.name for column in table.columns)}. {error}"
-        ) from None
-    return rows.frame
+        raise InputError(f"The row {text!r} does not fit. {error}") from None
 
 
 def _match_by_name(sheet: Sheet, table: PathTable, label: int | None) -> tuple[list[int], int | None] | None:

@@ -13,9 +13,9 @@ from ..data.cells import Cells
 from ..errors import InputError
 from ..phrases import counted
 from .bulk import parse_in_bulk
-from .layout import SAMPLE_ROWS, Row, find_layout, finished_sheet, is_blank, sheet_of_rows, usual_width
+from .layout import SAMPLE_ROWS, find_layout, finished_sheet, is_blank, sheet_of_rows, usual_width
 from .number_text import is_number
-from .sheet import Hints, ReadOptions, Sheet, folded
+from .sheet import Hints, ReadOptions, Row, Sheet, folded
 
 # On a tie the earlier wins: a comma may be a decimal mark, and a space part of a value.
 _DELIMITERS = "\t;|, "
@@ -41,6 +41,9 @@ def decode(content: bytes, encoding: str) -> str:
 
 
 def read_delimited(text: str, options: ReadOptions, hints: Hints) -> Sheet:
+    if options.skip:  # emptied, not removed, so that messages keep the file's own row numbers
+        *skipped, rest = text.split("\n", min(options.skip, len(text)))
+        text = "\n" * len(skipped) + rest
     delimiter = options.delimiter or _find_delimiter(text, hints)
     sheet = _read_quickly(text, delimiter, options, hints) if len(text) >= _QUICK_FROM_CHARACTERS else None
     if sheet is None:

@@ -83,7 +83,8 @@ def column_json(column: Column) -> dict[str, Any]:
     for value in column.categories:
         if not isinstance(value, str | int | float):
             raise InputError(
-                f"{value!r} in {column.name!r} cannot be saved: files hold text, numbers and truth values."
+                f"{value!r} in {column.name!r} cannot be saved: files hold text, numbers and truth values. "
+                "Convert the column to text before fitting."
             )
     categories = {"categories": list(column.categories)} if column.is_categorical else {}
     return {"name": column.name, "kind": column.kind, **categories}

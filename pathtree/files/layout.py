@@ -8,16 +8,15 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from ..data.cells import Cells
-from ..data.columns import TRUTH_WORDS, refuse_repeated_names, value_text
+from ..data.columns import refuse_repeated_names, value_text
 from ..errors import InputError
 from ..phrases import counted
-from .date_text import is_date
-from .number_text import BLANKS, MISSING_WORDS, is_number
-from .sheet import Hints, Sheet, folded, tidy
+from .header import is_header
+from .number_text import is_number
+from .sheet import Hints, Row, Sheet, folded, tidy
 
-Row = Sequence[str]
 SAMPLE_ROWS = 1000
-_ROWS_TO_JUDGE_A_KIND = 20
+_MOST_TITLES = 50
 _TOTAL_WORDS = ("total", "totals", "grand total", "sum")
 
 
@@ -58,23 +57,41 @@ def find_layout(rows: Sequence[Row], row_number: Callable[[int], int], header: b
     def fits(row: Row) -> bool:
         return len(row) >= width and is_blank(row[width:])
 
-    def has_header(start: int) -> bool:
-        if header is not None:
-            return header
-        return _is_header(
-            rows[start][:width], [row for row in rows[start + 1 :] if fits(row)], hints, row_number(start)
-        )
+    def verdict(start: int) -> bool | None:
+        return is_header(rows[start][:width], [row for row in rows[start + 1 :] if fits(row)], hints)
 
-    most = max(filled(row[:width]) for row in rows[:50])
-    start = next((i for i, row in enumerate(rows[:50]) if fits(row) and filled(row) >= max(min(2, most), most - 1)), 0)
-    if start and not has_header(start):
+    def has_header(start: int) -> bool:
+        found = verdict(start) if header is None else header
+        if found is None:
+            raise InputError(
+                f"Row {row_number(start)} may be a header or data: {', '.join(rows[start])[:60]!r}. Give --header or "
+                "--no-header, or --skip N if the table starts after row N."
+            )
+        return found
+
+    rows = [_aligned_with(rows[0], rows[1:], width), *rows[1:]]
+    top = rows[:_MOST_TITLES]
+    most = max(filled(row[:width]) for row in top)
+    start = next((i for i, row in enumerate(top) if fits(row) and filled(row) >= max(min(2, most), most - 1)), 0)
+    whole = next((i for i, row in enumerate(top) if fits(row) and filled(row) == most), 0)
+    if whole > start and header is not False and rows[start][0].strip() and verdict(whole):
+        start = whole  # a title of several cells
+    elif start and not has_header(start):
         # Without a header below them, only lines of one cell are surely not data.
         start = next(i for i, row in enumerate(rows) if i == start or fits(row) or filled(row) > 1)
     elif start and header is None and filled(rows[start - 1]) > max(2, width / 2) and fits(rows[start - 1]):
         start -= 1  # a header with a few empty cells, above data that merely resembles a header
-    if len(rows[start]) < width or not is_blank(rows[start][width:]):
+    if not fits(rows[start]):
         raise ragged_error(row_number(start), rows[start], width)
     return Layout(start, _names(rows[start][:width]) if has_header(start) else None, width)
+
+
+def _aligned_with(first: Row, body: Sequence[Row], width: int) -> Row:
+    """numpy.savetxt puts a # before its header, and R's write.table leaves out the name of its row numbers."""
+    if len(first) == width + 1 and first[0] == "#":
+        return first[1:]
+    is_numbered = len(body) > 2 and all(row[0] == str(number) for number, row in enumerate(body, 1))
+    return ["", *first] if is_numbered and len(first) == width - 1 > 1 else first
 
 
 def ragged_error(number: int, row: Row, width: int) -> InputError:
@@ -88,53 +105,6 @@ def _names(row: Row) -> list[str]:
     names = [tidy(cell) for cell in row]
     names[0] = names[0].removeprefix("# ")  # as numpy.savetxt writes it
     return names
-
-
-def _is_value(cell: str) -> bool:
-    return is_number(cell) or cell in TRUTH_WORDS or is_date(cell)
-
-
-def _is_header(row: Row, body: Sequence[Row], hints: Hints, number: int) -> bool:
-    cells = [folded(cell) for cell in row]
-    known_names = sum(cell in hints.names and cell not in hints.values for cell in cells)
-    if known_names and 2 * known_names >= min(len(hints.names), len(cells)):
-        return True
-    votes = [_vote(cell, [other[index] for other in body], hints) for index, cell in enumerate(cells)]
-    count = Counter(votes)
-    for_header = count["name"] + count["lone"] + count["new"]
-    if count["name"]:
-        if not count["value"] and (for_header > count["recurs"] or row in body):
-            return True
-    elif count["value"]:
-        if count["recurs"] or not count["lone"]:
-            return False
-    elif not count["recurs"]:
-        return bool(for_header)
-    elif votes[-1] == "recurs" or count["recurs"] > for_header and not count["lone"]:
-        return False
-    odd = next(index for vote in ("name", "lone", "new") for index in range(len(votes)) if votes[index] == vote)
-    raise InputError(
-        f"Row {number} may be a header or data: {tidy(row[odd])!r} in column {odd + 1} looks like a name, "
-        "but other cells look like values. Give --header or --no-header."
-    )
-
-
-def _vote(cell: str, below: Sequence[str], hints: Hints) -> str:
-    """What one cell of the first row suggests.
-
-    name: a word above numbers. value: a number above numbers. recurs: a word that its column repeats.
-    lone: the only word that its column does not repeat. new: a word that its column lacks.
-    """
-    if cell in BLANKS:
-        return ""
-    present = (other for other in map(folded, below) if other not in BLANKS and other not in MISSING_WORDS)
-    sample = list(islice(present, _ROWS_TO_JUDGE_A_KIND))
-    if 2 * sum(map(_is_value, sample)) > len(sample) or not sample and _is_value(cell):
-        return "value" if _is_value(cell) else "" if cell in MISSING_WORDS else "name"
-    counts = Counter(map(folded, below))
-    if cell in counts or cell in hints.values:
-        return "recurs"
-    return "lone" if len(below) >= 8 and min(counts.values()) > 1 else "new"
 
 
 def sheet_of_rows(rows: list[Row], numbers: list[int], header: bool | None, hints: Hints, delimiter: str = "") -> Sheet:
@@ -165,8 +135,8 @@ def finished_sheet(layout: Layout, sheet: Sheet) -> Sheet:
     if names is None:
         sheet.notes.append("no header")
         return sheet
-    if sheet.rows and len(names) > 1 and not names[0] and _counts_rows(sheet.columns[0]):
-        sheet.notes.append("left out an unnamed column of row numbers")
+    if sheet.rows and len(names) > 1 and not names[0] and _names_rows(sheet.columns[0]):
+        sheet.notes.append("left out an unnamed first column of row names")
         del names[0], sheet.columns[0]
     kept = [
         index
@@ -174,6 +144,7 @@ def finished_sheet(layout: Layout, sheet: Sheet) -> Sheet:
         if name or isinstance(column, Cells) or not is_blank(column)
     ]
     sheet.columns = [sheet.columns[index] for index in kept]
+    sheet.unnamed = {position for position, index in enumerate(kept) if not names[index]}
     sheet.header = [names[index] or f"x{position}" for position, index in enumerate(kept)]
     refuse_repeated_names(sheet.header)
     return sheet
@@ -188,6 +159,8 @@ def _ends_in_totals(sheet: Sheet) -> bool:
     return folded(worded[0][-1]).rstrip(":") in _TOTAL_WORDS and worded[0].count(worded[0][-1]) == 1
 
 
-def _counts_rows(column: Sequence[str] | Cells) -> bool:
+def _names_rows(column: Sequence[str] | Cells) -> bool:
     cells = [value_text(number) for number in column.values.tolist()] if isinstance(column, Cells) else column
-    return all(cell.strip().isdecimal() for cell in cells) and len(set(cells)) == len(cells)
+    return all(cell.strip().isdecimal() or not is_number(cell.strip()) for cell in cells) and len(set(cells)) == len(
+        cells
+    )

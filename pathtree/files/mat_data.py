@@ -19,7 +19,7 @@ COURSEWORK_NAMES = (("ds", "labels", "numerical_cols"), ("X_train", "y_train", "
 
 def read_mat_data(workspace: Workspace, variables: Sequence[str] | str, for_prediction: bool) -> Sheet:
     """`variables` names the matrix, then optionally the labels, then optionally the numerical columns or types."""
-    names = [name.strip() for name in variables.split(",")] if isinstance(variables, str) else list(variables)
+    names = variables.replace(",", " ").split() if isinstance(variables, str) else list(variables)
     if not names:
         names = _usual_names(workspace, for_prediction)
     if len(names) > 3:

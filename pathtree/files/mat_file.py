@@ -39,7 +39,7 @@ class Workspace:
         self._scipy = require("scipy.io", "scipy", "Reading .mat files")
         if content[124:_HEADER_BYTES] not in (b"\x00\x01IM", b"\x01\x00MI") or 0 in content[:4]:
             raise InputError(
-                "This is not a MAT-file of version 5 to 7. If it is v7.3 or one of Octave's own formats, "
+                "This is not a MAT-file of version 5 to 7. If it is v7.3, text or Octave's own format, "
                 "write it again with: save -v7 FILE.mat"
             )
         self._header, self._order = content[:_HEADER_BYTES], "<" if content[126:128] == b"IM" else ">"

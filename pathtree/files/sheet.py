@@ -10,6 +10,7 @@ from ..data.cells import Cells
 from ..data.columns import column_position, default_names
 from ..errors import InputError
 
+Row = Sequence[str]
 Names = Sequence[str | int] | str | int
 
 
@@ -20,6 +21,7 @@ class ReadOptions:
     encoding: str = "utf-8"
     delimiter: str | None = None
     header: bool | None = None
+    skip: int = 0
     decimal: str | None = None
     dates: str | None = None
     merge_case: Names = ()
@@ -30,6 +32,8 @@ class ReadOptions:
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
             raise InputError(f"decimal must be '.' or ',', not {self.decimal!r}.")
+        if self.skip < 0:
+            raise InputError(f"skip must be a number of rows, not {self.skip}.")
         if self.dates not in (None, "dmy", "mdy"):
             raise InputError(f"dates must be 'dmy' or 'mdy', not {self.dates!r}.")
         if self.delimiter is not None and (len(self.delimiter) != 1 or self.delimiter in '"\r\n\0'):
@@ -57,6 +61,7 @@ class Sheet:
     row_number: Callable[[int], int] = lambda row: row + 1
     delimiter: str = ""
     notes: list[str] = field(default_factory=list)
+    unnamed: set[int] = field(default_factory=set)
     numerical_cols: list[int] | None = None
 
     @property

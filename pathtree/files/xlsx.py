@@ -10,8 +10,8 @@ from typing import Any
 from ..data.columns import value_text
 from ..errors import InputError, require
 from ..phrases import listing
-from .layout import Row, is_blank, sheet_of_rows
-from .sheet import Hints, ReadOptions, Sheet, folded
+from .layout import is_blank, sheet_of_rows
+from .sheet import Hints, ReadOptions, Row, Sheet, folded
 
 MOST_CELLS = 50_000_000
 _Rows = dict[int, list[Any]]
@@ -30,7 +30,7 @@ def read_xlsx(content: bytes, options: ReadOptions, hints: Hints) -> Sheet:
                 "Open the workbook in a spreadsheet program and save it again."
             )
     texts = {number: [_text(cell) for cell in row] for number, row in sheets[name].items()}
-    texts = {number: row for number, row in texts.items() if not is_blank(row)}
+    texts = {number: row for number, row in texts.items() if number > options.skip and not is_blank(row)}
     width = max(map(len, texts.values()), default=0)
     if width * len(texts) > MOST_CELLS:
         raise _too_large()
@@ -74,12 +74,19 @@ def _rows(page: Any) -> tuple[_Rows, list[tuple[int, int]]]:
         if cells > MOST_CELLS:
             raise _too_large()
         formulas += [(number, index) for index, cell in enumerate(row) if cell.data_type == "f"]
-        values = [cell.value for cell in row]
+        values = [_shown_value(cell) for cell in row]
         while values and values[-1] is None:
             values.pop()
         if values:
             rows[number] = values
     return rows, formulas
+
+
+def _shown_value(cell: Any) -> Any:
+    """A cell that shows 85% holds 0.85. It is read as shown, which is also how it is exported to CSV."""
+    if type(cell.value) in (int, float) and cell.number_format.endswith("%"):
+        return f"{_text(float(f'{cell.value * 100:.15g}'))}%"
+    return cell.value
 
 
 def _too_large() -> InputError:

@@ -8,7 +8,6 @@ from typing import Any
 from ..data.dataset import Dataset, as_dataset
 from ..table.table import PathTable
 from ..table.tree import Tree
-from ..threads import keep_freed_memory
 from .grow import Progress, grow
 from .problem import Problem
 from .prune import simplify
@@ -44,7 +43,6 @@ def fit(
     """
     settings = settings_for(algorithm, criterion, min_leaf, confidence, prune, max_depth)
     data = as_dataset(X, y, categorical, feature_names)
-    keep_freed_memory()
     problem = Problem(data, sample_weight)
     return learnt_table(data, simplify(problem, grow(problem, settings, progress=progress), settings)[0], settings)
 

@@ -13,7 +13,7 @@ from ..data.dataset import Dataset
 from ..data.ranks import distinct_by_rank, rank
 from ..errors import InputError
 from ..table.tree import EPSILON
-from ..threads import run_all
+from ..threads import keep_freed_memory, run_all
 from .measures import phi
 
 FEW_VALUES = 64
@@ -30,6 +30,7 @@ class Problem:
     """
 
     def __init__(self, data: Dataset, sample_weight: Any = None) -> None:
+        keep_freed_memory()
         self.data = data
         weights = checked_weights(sample_weight, len(data))
         self.source = np.flatnonzero(data.labels >= 0 if weights is None else (data.labels >= 0) & (weights > 0))

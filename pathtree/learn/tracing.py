@@ -17,7 +17,7 @@ from ..table.tree import EPSILON, LEAF, pick, shares
 from .batch import Batch
 from .divide import divide
 from .fit import learnt_table
-from .grow import cut_at_midpoint, grow, is_pure, is_too_light, root_batch
+from .grow import Progress, cut_at_midpoint, grow, is_pure, is_too_light, root_batch
 from .measures import TIE, gain_ratio, least_on_a_side, split_of_holes
 from .offers import Offers, cut_scorer
 from .problem import Problem
@@ -39,12 +39,12 @@ from .trace import (
 
 
 class LearnerTrace(Trace):
-    def __init__(self, data: Dataset, settings: Settings, sample_weight: Any) -> None:
+    def __init__(self, data: Dataset, settings: Settings, sample_weight: Any, progress: Progress | None) -> None:
         self.data, self._settings = data, settings
         self._problem = Problem(data, sample_weight)
         self._offers: dict[int, tuple[Offers, int]] = {}
         self._verdicts: list[Verdict] = []
-        self._grown = grow(self._problem, settings, self._record)
+        self._grown = grow(self._problem, settings, self._record, progress)
         self._tree = self._grown.tree
         final, self._behind = simplify(self._problem, self._grown, settings, self._verdicts)
         self.table, self.algorithm = learnt_table(data, final, settings), settings.algorithm

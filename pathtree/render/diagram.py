@@ -32,7 +32,7 @@ LIT_COLOUR, LIT_FILL = "#b00020", "#fff3c4"
 # Lengths are in font sizes. The text is monospaced, so that its width is known without measuring it.
 CHARACTER, LINE, PADDING, BAR = 0.61, 1.25, 0.4, 0.45
 _LONGEST_TEXT = 30
-_WIDEST_TOP_DOWN = 62
+_WIDEST_TOP_DOWN = 56
 
 
 def class_colour(code: int) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..data.dataset import as_dataset
 from ..errors import InputError
+from ..learn.grow import Progress
 from ..learn.settings import ALGORITHMS, settings_for
 from ..learn.trace import Finding, Pruning, Step, Trace
 from ..learn.tracing import LearnerTrace
@@ -106,6 +107,7 @@ def explain(
     numerical_cols: Any = None,
     node: int = 1,
     depth: int | None = None,
+    progress: Progress | None = None,
     **settings: Any,
 ) -> Explanation:
     """Every calculation behind a tree. It takes `fit`'s arguments.
@@ -128,6 +130,6 @@ def explain(
     elif numerical_cols is not None:
         raise InputError(f"numerical_cols belongs to the coursework; {algorithm} takes `categorical` instead.")
     else:
-        trace = LearnerTrace(data, settings_for(algorithm, **settings), sample_weight)
+        trace = LearnerTrace(data, settings_for(algorithm, **settings), sample_weight, progress)
     trace.select(node, depth)
     return Explanation(trace, node, depth)

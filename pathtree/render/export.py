@@ -32,6 +32,8 @@ def export(table: PathTable | Explanation, format: str = "text") -> str:
     <BLANKLINE>
     """
     if not isinstance(table, PathTable):
+        if not hasattr(table, "render"):
+            raise InputError(f"export takes a PathTable (an estimator's table_) or an explanation, not {table!r:.60}.")
         return table.render(format)
     # Each writer is imported when it is wanted, so that printing a small table starts quickly.
     match format:

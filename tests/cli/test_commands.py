@@ -12,6 +12,7 @@ import termios
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import pathtree
@@ -92,6 +93,22 @@ def test_labels_that_look_like_formulas_stay_text(run):
     Path("odd.csv").write_text("x,y\np,=1+1\nq,-\nr,+a\n")
     run("fit", "odd.csv", "--algorithm", "id3", "-o", "m.json")
     assert run("predict", "m.json", "odd.csv").out == "prediction\n'=1+1\n-\n'+a\n"
+
+
+@pytest.mark.parametrize("flags", [[], ["--nested"]])
+def test_a_workspace_is_data_for_every_command(run, flags):
+    expected = run("reproduce", *flags, "-o", "w.mat").out.splitlines()[-1]
+    assert run("reproduce", "w.mat", *flags).out.splitlines()[-1] == expected
+    assert run("predict", "w.mat", "w.mat").out.split() == ["prediction", *"00010101"]
+    assert run("evaluate", "w.mat", "--model", "w.mat").out.startswith("accuracy 1.000")
+    assert "accuracy A 1.000, B 1.000" in run("diff", "w.mat", "w.mat", "--data", "w.mat").out
+    assert [run(command, "w.mat").status for command in ("fit", "explain", "evaluate")] == [0, 0, 0]
+
+
+def test_a_workbook_is_data_too(run):
+    pd.read_csv("weather.csv").to_excel("weather.xlsx")
+    assert run("fit", "weather.xlsx", "-o", "m.json").out == run("fit", "weather.csv").out
+    assert run("predict", "m.json", "weather.xlsx").out == run("predict", "m.json", "weather.csv").out
 
 
 def test_evaluate(run, model):

@@ -74,6 +74,11 @@ def test_frames_match_by_name_and_arrays_by_position():
         table.predict(frame[["b"]])
 
 
+def test_pandas_default_labels_match_by_label():
+    frame = pd.DataFrame([[1, 1], [2, 1], [8, 1], [9, 1]])
+    assert fit(frame, list("aabb")).predict(frame[[1, 0]]).tolist() == list("aabb")
+
+
 def test_time_zones_are_compared_as_instants():
     moments = pd.Series(pd.to_datetime(["2024-01-01 10:00", "2024-01-01 12:00"])).dt.tz_localize("Europe/Rome")
     table = fit(moments.to_frame("at"), [0, 1], "id3")

@@ -56,6 +56,10 @@ FORMS = {
     "no header": CLEAN.split("\n", 1)[1],
     "title": "Shops, a survey\nExported on Monday\n\n" + CLEAN,
     "padded title": "Shops,,,,\nExported,Monday,,,\n,,,,\n" + CLEAN,
+    "title of many cells": "Shops,a,survey,,v2\n" + CLEAN,
+    "savetxt": "# " + CLEAN.replace(",", " "),
+    "write.table": "\n".join(f"{number or ''} {line}".replace(",", " ") for number, line in enumerate(CLEAN.split())),
+    "row names": "\n".join(f"{'shop ' * number},{line}" for number, line in enumerate(CLEAN.split())),
     "title and no header": "Shops\n" + CLEAN.split("\n", 1)[1],
     "excel's sep line": "sep=;\n" + CLEAN.replace(",", ";"),
     "blank rows": CLEAN.replace("no\n", "no\n\n,,,,\n  \n"),
@@ -124,6 +128,20 @@ def test_words_that_only_look_missing_or_numeric_are_categories(read):
     assert read("x,y\n007,01\n7,02\n").classes == ("01", "02")
 
 
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        (",0,1\n0,5,1\n1,4,0\n", ["0"]),
+        ("0,1,2\n5.1,3.5,0\n4.9,3,1\n", ["0", "1"]),
+        ("name,2019,2020,result\na,5,3,p\nb,4,3,p\nc,6,2,f\n", ["name", "2019", "2020"]),
+        ("0,1,2\n1,0,2\n1,1,0\n", ["x0", "x1"]),
+        ("ann,red,a\nbob,red,b\ncy,blue,a\n", ["x0", "x1"]),
+    ],
+)
+def test_numbers_can_be_names_and_words_can_be_data(read, text, names):
+    assert read(text).names == names
+
+
 def test_integer_labels_are_integers(read):
     assert [type(label) for label in read("p,0\nq,1.0\n").classes] == [int, int]
 
@@ -148,6 +166,9 @@ def test_integer_labels_are_integers(read):
         ("x;y\n1.234;a\n567;b\n", "Row 2, column 'x'.*--decimal", {"decimal": ","}, [1234, 567]),
         ("x,y\n01/02/1970,a\n01/03/1970,b\n", "Row 2, column 'x'.*--dates", {"dates": "mdy"}, [86400, 172800]),
         ("ca. 85,1,a\n80,2,a\n90,3,b\n", "Row 1 may be a header.*--no-header", {"header": True}, [80, 90]),
+        ("fever,flu\nyes,flu\nno,cold\nyes,flu\n", "Row 1 may be a header", {"header": True}, ("no", "yes")),
+        ("1,b\nx,y\n1,a\n2,b\n", "Row 2, column 'x0'", {"skip": 1}, [1, 2]),
+        ("x,y,\n1,a,\n2,b,check\n3,b,\n", "no name.*--target", {"target": "y", "ignore": 2}, [1, 2, 3]),
         ("x,y\né,a\n", "Line 2 is not utf-8.*--encoding", {"encoding": "cp1252"}, ("é",)),
     ],
 )

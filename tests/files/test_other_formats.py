@@ -44,6 +44,14 @@ def test_a_workbook_with_a_title_a_margin_and_notes(workbook, tmp_path):
     assert content(read_data(path)) == content(read_data(tmp_path / "clean.csv"))
 
 
+def test_a_percentage_is_read_as_it_is_shown(workbook):
+    path = workbook(data=[["x", "y"], [0.07, "a"], [1, "b"]])
+    book = openpyxl.load_workbook(path)
+    book.active["A2"].number_format = book.active["A3"].number_format = "0%"
+    book.save(path)
+    assert read_data(path).values[0].tolist() == [7, 100]
+
+
 def test_what_a_workbook_leaves_open(workbook):
     table = [["x", "y"], [1.234, "a"], [2, "b"]]
     with pytest.raises(InputError, match="'train', 'test'.*--sheet"):
