@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import tempfile
 import tracemalloc
 from collections.abc import Callable
@@ -22,6 +23,7 @@ from .timing import duration, heading, row, side_by_side
 
 def _measured(job: Callable[[], Any]) -> tuple[float, float]:
     """Seconds, and peak megabytes."""
+    gc.freeze()  # or a large job would pay for the collector's walk through all of scikit-learn and pandas
     seconds = side_by_side(job)[0][0]
     tracemalloc.start()
     job()

@@ -34,20 +34,21 @@ def divide(problem: Problem, batch: Batch, column: Array, cut: Array) -> Divisio
     """`column` is each node's test, or negative for none; `cut` the highest code that goes left."""
     sizes, nodes = batch.sizes, len(batch.nodes)
     divides = column >= 0
-    is_categorical = problem.is_categorical[column] & divides
+    is_categorical, sizes_of_columns = problem.is_categorical[column] & divides, problem.sizes[column]
     codes = problem.codes(problem.slot[column].repeat(sizes), batch.rows).astype(np.intp)
     # Codes at or below the cut turn negative, which as unsigned numbers are too large to be the minimum.
-    past_cut = codes - (np.where(divides, cut, problem.sizes[column]) + 1).repeat(sizes)
+    past_cut = codes - (np.where(divides, cut, sizes_of_columns) + 1).repeat(sizes)
     above = cut + 1 + np.minimum.reduceat(past_cut.view(np.uintp), batch.starts).view(np.intp)
     branch = past_cut >= 0
-    widths = np.where(is_categorical, problem.sizes[column], 1 + divides)
+    widths = 1 + divides
     if is_categorical.any():
+        widths = np.where(is_categorical, sizes_of_columns, widths)
         branch = branch + (codes - branch) * is_categorical.repeat(sizes)
     offsets = widths.cumsum() - widths
     places, rows, weights = offsets.repeat(sizes) + branch, batch.rows, batch.weights
     holes = np.zeros(0, np.intp)
     if problem.any_holes:
-        is_hole = codes == np.where(divides, problem.sizes[column], -1).repeat(sizes)
+        is_hole = codes == np.where(divides, sizes_of_columns, -1).repeat(sizes)
         holes, known = places_of(is_hole), places_of(~is_hole)
     if len(holes):
         all_weights = np.ones(len(rows)) if weights is None else weights

@@ -47,7 +47,7 @@ def run_tree_fit(X_train: Array, X_type: Sequence[int], y_train: Array, visits: 
         node, branch = calls.pop()
         if visits is not None:
             visits.append(node)
-        y = y_train[node.rows]
+        y = y_train.take(node.rows)
         # The stopping criteria belong to the parent's loop, so the root splits even with one class.
         if node.parent is not None:
             if not len(y) and X_train.size == 1:
@@ -60,7 +60,7 @@ def run_tree_fit(X_train: Array, X_type: Sequence[int], y_train: Array, visits: 
                 continue
 
         idx = _best_column(node, by_column, X_type, y)
-        values = by_column[idx - 1, node.rows]
+        values = by_column[idx - 1].take(node.rows)
         if X_type[idx - 1] == CATEGORICAL:
             splits = [("=", value, rows) for value, rows in rows_by_value(values, node.rows)] if len(y) else []
         else:
@@ -156,11 +156,12 @@ def blind_gain_and_split(left: int, right: int, n_0: int, n_1: int) -> tuple[flo
 def _best_cuts(by_column: Array, columns: list[int], node: Visit, n_0: int, n_1: int) -> Iterator[tuple[float, float]]:
     """The loop over thresholds, for each column: its score and its threshold."""
     n = len(node.rows)
+    all_scores_are_nan = entropy([n * n_0, n * n_1]) == 0
     for i in columns:
         values = by_column[i - 1].take(node.rows)
         values.sort()
-        if entropy([n * n_0, n * n_1]) == 0:
-            # Every score is NaN, and a NaN record is always replaced, so the last threshold stays.
+        if all_scores_are_nan:
+            # A NaN record is always replaced, so the last threshold stays.
             yield math.nan, float(values[-1])
             continue
         lefts = _most_even_cuts(values)

@@ -50,7 +50,7 @@ def run_construct_tree(
         node, path = calls.pop()
         if visits is not None:
             visits.append(node)
-        node_classes = classes[node.rows]
+        node_classes = classes.take(node.rows)
         counts = np.bincount(node_classes)
         H_c = H(counts.tolist())
         free = [j for j in all_cols if j not in node.used]
@@ -79,7 +79,7 @@ def run_construct_tree(
 
         best_feat = node.chosen = first_maximum(IGR) + 1
         # A used column was not binarised, so it branches on its raw values.
-        values, t = by_column[best_feat - 1, node.rows], node.thresholds.get(best_feat)
+        values, t = by_column[best_feat - 1].take(node.rows), node.thresholds.get(best_feat)
         branches = rows_by_value(values if t is None else binarise(values, t), node.rows)
         if best_feat in node.used and len(branches) == 1:
             reason = f"column {best_feat} wins again and holds one value, so the recursion never ends"
@@ -151,7 +151,7 @@ def _preprocess(
     for first in range(0, len(columns), at_once):
         some = columns[first : first + at_once]
         values = np.array([by_column[j - 1].take(node.rows) for j in some])
-        sorted_classes = classes[node.rows].take(values.argsort(axis=1))
+        sorted_classes = classes.take(node.rows).take(values.argsort(axis=1))
         values.sort(axis=1)
         rough = rough_scores(sorted_classes, counts, x_log_x)
         # Quirk negative-threshold: such a cut has all rows on one side, so it scores NaN.

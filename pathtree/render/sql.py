@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache
 from typing import Any
 
 from ..data.columns import Column, date_of, value_text
@@ -22,13 +22,18 @@ def as_sql(table: PathTable) -> str:
         return _literal(value_text(label) if is_text else label)
 
     columns, tree = {column.name: column for column in table.columns}, table.tree
+
+    @cache  # neighbouring paths share most of their bounds
+    def tests_for(bounds: Bounds) -> str:
+        return " AND ".join(_tests(bounds, columns[bounds.column]))
+
     paths: list[str] = []
     fallbacks: list[str] = []
     for node, box in table.boxes():
         is_path = tree.label[node] != NO_ANSWER
         stop = _no_branch(table, node) if table.fallback else ""
         if is_path or stop:
-            tests = [test for bounds in box for test in _tests(bounds, columns[bounds.column])]
+            tests = [tests_for(bounds) for bounds in box]
             condition = " AND ".join(tests if is_path else [*tests, stop]) or "1 = 1"
             (paths if is_path else fallbacks).append(f"  WHEN {condition} THEN {answer(table.answer_at(node))}")
     otherwise = [] if table.fallback and paths else [f"  ELSE {answer(-1)}"]
@@ -91,7 +96,6 @@ def _literal(value: Any) -> str:
     return value_text(value) if isinstance(value, int) else _quoted(str(value), "'")
 
 
-@lru_cache(maxsize=4096)
 def _double(number: float) -> str:
     """Text that each database reads as exactly this number."""
     if math.isinf(number):
