@@ -11,8 +11,8 @@ def rank(values: Array, ranks: Array) -> int:
     """Fill `ranks`, from 0, and return the number of distinct values, which is also the rank given to NaN."""
     sample = values[:16]
     if len(values) and (sample == np.floor(sample)).all():
-        low, high = values.min(), values.max()
-        is_narrow = -(2**52) < low <= high < 2**52 and float(high) - float(low) < len(values)
+        low, high = float(values.min()), float(values.max())
+        is_narrow = -(2**52) < low <= high < 2**52 and high - low < len(values)
         if is_narrow and (values.dtype.kind != "f" or (values == np.floor(values)).all()):
             offsets = values.astype(np.intp) - int(low)
             rank_of = (np.bincount(offsets) > 0).cumsum() - 1

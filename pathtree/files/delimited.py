@@ -115,7 +115,7 @@ def _evenness(rows: Sequence[Row]) -> float:
     """The share of rows that have the usual width, or 0 where this cannot be the delimiter."""
     if not rows:
         return 0
-    width, count = usual_width(rows[len(rows) // 2 :] if len(rows) > 2 else rows)
+    width = usual_width(rows)
     usual = [row for row in rows if len(row) == width]
     splits_content = any(sum(map(bool, map(str.strip, row))) > 1 for row in usual)
     leaves_delimiters = all(row[0].endswith((",", ";")) for row in usual if row)

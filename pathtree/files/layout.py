@@ -37,16 +37,17 @@ def is_blank(row: Row) -> bool:
     return not any(map(str.strip, row))
 
 
-def usual_width(rows: Sequence[Row]) -> tuple[int, int]:
-    """The most common number of cells, and how many rows have it. Titles are narrow, so the wider wins a tie."""
-    return max(Counter(map(len, rows)).items(), key=lambda item: item[::-1])
+def usual_width(rows: Sequence[Row]) -> int:
+    """The most common number of cells in the lower half, where there are no titles. The wider wins a tie."""
+    widths = Counter(map(len, rows[len(rows) // 2 :] if len(rows) > 2 else rows))
+    return max(widths, key=lambda width: (widths[width], width))
 
 
 def find_layout(rows: Sequence[Row], row_number: Callable[[int], int], header: bool | None, hints: Hints) -> Layout:
     """`rows` are the first rows that are not blank."""
     if not rows:
         raise InputError("The file is empty.")
-    width = usual_width(rows[len(rows) // 2 :] if len(rows) > 2 else rows)[0]
+    width = usual_width(rows)
     full = [row for row in rows if len(row) >= width]
     while width > 1 and not any(row[width - 1].strip() for row in full):
         width -= 1  # a delimiter at the end of every line

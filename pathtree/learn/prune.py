@@ -1,6 +1,6 @@
 """C4.5's collapsing, and its pruning with subtree raising.
 
-Pruning goes in waves: all nodes whose children are settled are judged together.
+Pruning goes in waves: all nodes whose children are done are judged together.
 """
 
 from __future__ import annotations
@@ -110,8 +110,8 @@ class _Pruner:
         draft = self.draft
         ready = self._schedule(places_of(draft.alive & (draft.column != LEAF)))
         while len(ready):
-            settled, again = self._judge(ready[draft.place[ready].argsort()])
-            parents = draft.parent[settled[settled > 0]]
+            done, again = self._judge(ready[draft.place[ready].argsort()])
+            parents = draft.parent[done[done > 0]]
             np.subtract.at(self.waiting_for, parents, 1)
             parents = np.array([*{*parents[self.waiting_for[parents] == 0].tolist()}], np.intp)
             ready = np.concatenate((parents, again))
@@ -122,7 +122,7 @@ class _Pruner:
         return nodes[self.waiting_for[nodes] == 0]
 
     def _judge(self, nodes: Array) -> tuple[Array, Array]:
-        """Returns the nodes that are now settled, and those that are ready to be pruned again."""
+        """Returns the nodes that are now done, and those that are ready to be pruned again."""
         draft = self.draft
         children, counts = draft.children(nodes)
         starts = counts.cumsum() - counts
@@ -146,8 +146,7 @@ class _Pruner:
         to_raise = ~to_leaf & (as_branch - as_tree - PRUNE_ALLOWANCE < EPSILON)
         if self.verdicts is not None:
             actions = np.where(to_leaf, "leaf", np.where(to_raise, "raise", "keep"))
-            raised_test = np.where(draft.column[heaviest] == LEAF, None, draft.test[heaviest])  # type: ignore[call-overload]
-            facts = (nodes, draft.test[nodes], actions, weights, as_leaf, as_tree, as_branch, raised_test)
+            facts = (nodes, draft.test[nodes], actions, weights, as_leaf, as_tree, as_branch, draft.test[heaviest])
             for node, test, action, node_weights, *rest in zip(*(fact.tolist() for fact in facts)):
                 self.verdicts.append(Verdict(node, test, action, tuple(node_weights), *rest))
         self.cost[nodes] = np.where(to_leaf, as_leaf, as_tree)

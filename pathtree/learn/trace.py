@@ -19,7 +19,7 @@ from ..table.paths import Condition, branch_condition
 from ..table.table import PathTable
 from ..table.tree import depth_within
 
-MOST_CUTS_LISTED = 25
+MOST_CUTS_LISTED = 50
 MOST_ROWS_LISTED = 50
 MOST_BRANCHES_LISTED = 30
 # Without a chosen depth, as many whole levels are explained as fit in this many nodes.

@@ -53,7 +53,8 @@ class Grid:
         return "\n".join("  ".join(map(padded, line, widths, self.align)).rstrip() for line in lines)
 
     def html(self) -> str:
-        styles = [f' style="text-align:{"right" if side == "r" else "left"}"' for side in self.align]
+        # Jupyter aligns cells to the right unless told otherwise, and so does the lesson.
+        styles = ["" if side == "r" else ' style="text-align:left"' for side in self.align]
 
         def row(tag: str, cells: Sequence[str]) -> str:
             return (
