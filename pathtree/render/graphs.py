@@ -29,7 +29,7 @@ def as_dot(table: PathTable) -> str:
         # Graphviz reads backslash escapes and HTML entities inside labels.
         return '"' + printable(text).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") + '"'
 
-    lines = ["digraph tree {", '  node [fontname="Helvetica"];', '  edge [fontname="Helvetica"];']
+    lines = ["digraph tree {", "  nodesep=0.7;", '  node [fontname="Helvetica"];', '  edge [fontname="Helvetica"];']
     for node, parent, edge, text, is_leaf in _nodes(table):
         lines.append(f"  n{node} [label={quoted(text)}, shape={'box' if is_leaf else 'ellipse'}];")
         if parent >= 0:
