@@ -7,12 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..data.cells import Cells
-from .number_text import ZERO_PADDED, plain_numbers, shown_marks
+from .number_text import ZERO_PADDED, marks_in_columns, plain_numbers
 
 # NumPy stops at a hole, so each is respelled as a NaN that no one would type, and put back in columns of text.
 _NAN_FOR = {"": "+nAn", "?": "-nAn", "NA": "+naN"}
 _SWAP_MARKS = bytes.maketrans(b",.", b".,")
-_CELLS_TO_JUDGE_A_MARK = 20
 
 
 def parse_in_bulk(
@@ -23,7 +22,7 @@ def parse_in_bulk(
     The data starts at `first_line` of the text, counted from 0.
     """
     columns = list(zip(*sample))
-    marks = {decimal} if decimal else set().union(*(shown_marks(cells[:_CELLS_TO_JUDGE_A_MARK]) for cells in columns))
+    marks = {decimal} if decimal else marks_in_columns(columns)
     mark = "," if marks == {","} else "."
     if len(marks) > 1 or mark == delimiter or not marks and delimiter == ";" or delimiter == ".":
         return None

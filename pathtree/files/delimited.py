@@ -14,7 +14,7 @@ from ..errors import InputError
 from ..phrases import counted
 from .bulk import parse_in_bulk
 from .layout import SAMPLE_ROWS, find_layout, finished_sheet, is_blank, sheet_of_rows, usual_width
-from .number_text import is_number
+from .number_text import is_number, marks_in_columns
 from .sheet import Hints, ReadOptions, Row, Sheet, folded
 
 # On a tie the earlier wins: a comma may be a decimal mark, and a space part of a value.
@@ -137,4 +137,6 @@ def _read_quickly(text: str, delimiter: str, options: ReadOptions, hints: Hints)
         return [number for number, _ in _head(text, delimiter, len(text))[layout.first_data_row :]]
 
     rows = len(columns[0].values if isinstance(columns[0], Cells) else columns[0])
-    return finished_sheet(layout, Sheet(layout.header, columns, rows, lambda row: numbers()[row], delimiter))
+    marks = marks_in_columns(zip(*sample))
+    sheet = Sheet(layout.header, columns, rows, lambda row: numbers()[row], delimiter, parsed_marks=marks)
+    return finished_sheet(layout, sheet)

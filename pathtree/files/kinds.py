@@ -17,17 +17,17 @@ from ..phrases import listing
 from .date_text import is_date, parse_date
 from .number_text import (
     BLANKS,
+    CELLS_TO_JUDGE_A_MARK,
     MISSING_WORDS,
     ZERO_PADDED,
     is_number,
+    marks_in_columns,
     other_mark,
     parse_number,
     plain_numbers,
     shown_marks,
 )
 from .sheet import ReadOptions, Sheet, folded, tidy
-
-_CELLS_TO_JUDGE_A_MARK = 30
 
 
 @dataclass(eq=False)
@@ -143,16 +143,14 @@ class KindReader:
     @cached_property
     def _marks_in_file(self) -> set[str]:
         columns = [column for column in self._sheet.columns if not isinstance(column, Cells)]
-        marks = set().union(*(shown_marks(column[:_CELLS_TO_JUDGE_A_MARK]) for column in columns))
-        parsed = (column for column in self._sheet.columns if isinstance(column, Cells) and column.kind == "numeric")
-        return marks | {"." for column in parsed if (column.values[:_CELLS_TO_JUDGE_A_MARK] % 1 > 0).any()}
+        return marks_in_columns(columns) | self._sheet.parsed_marks
 
     def _mark(self, text: _Text) -> str:
         """The decimal mark: as given, as the column shows, as the rest of the file shows, or the point."""
         if self._options.decimal:
             return self._options.decimal
         marked = [word for word in text.solid if ("." in word or "," in word) and is_number(word)]
-        shown = shown_marks(marked[:_CELLS_TO_JUDGE_A_MARK]) or shown_marks(marked)
+        shown = shown_marks(marked[:CELLS_TO_JUDGE_A_MARK]) or shown_marks(marked)
         if shown or not marked:
             return max(shown or ".", key=lambda mark: sum(mark in word for word in marked))
         used = "." if "." in marked[0] else ","
@@ -164,7 +162,7 @@ class KindReader:
 
     def _plain_numbers(self, text: _Text) -> Array | None:
         """The quick way, for a long column whose first cells show its decimal mark."""
-        shown = shown_marks(text.cells[:_CELLS_TO_JUDGE_A_MARK])
+        shown = shown_marks(text.cells[:CELLS_TO_JUDGE_A_MARK])
         mark = self._options.decimal or next(iter(shown), None)
         return plain_numbers(text.cells, mark) if mark and len(shown) < 2 else None
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 import numpy as np
 
 from ..data.columns import Array
 
+CELLS_TO_JUDGE_A_MARK = 30
 BLANKS = ("", "?")
 # These mean "missing" only in a column of numbers, dates or truth values; beside words they are words.
 MISSING_WORDS = frozenset(
@@ -72,6 +73,11 @@ def shown_marks(cells: Sequence[str]) -> set[str]:
             if len(fitting) == 1:
                 marks.add(fitting[0])
     return marks
+
+
+def marks_in_columns(columns: Iterable[Sequence[str]]) -> set[str]:
+    """The decimal marks that the first cells of some columns show."""
+    return set().union(*(shown_marks(cells[:CELLS_TO_JUDGE_A_MARK]) for cells in columns))
 
 
 def plain_numbers(cells: Sequence[str], mark: str) -> Array | None:

@@ -53,6 +53,7 @@ class Sheet:
     """A column is text, or Cells where the format or a quick parse has already settled its kind.
 
     `row_number` gives the row in the file, from 1, of a data row. `notes` say what was left out.
+    `parsed_marks` are the decimal marks that columns showed before a quick parse took their text away.
     """
 
     header: list[str] | None
@@ -61,6 +62,7 @@ class Sheet:
     row_number: Callable[[int], int] = lambda row: row + 1
     delimiter: str = ""
     notes: list[str] = field(default_factory=list)
+    parsed_marks: set[str] = field(default_factory=set)
     unnamed: set[int] = field(default_factory=set)
     numerical_cols: list[int] | None = None
 

@@ -200,3 +200,11 @@ def test_what_is_ambiguous_names_its_place_and_its_flag(read, text, message, opt
 def test_damage_is_named(read, text, message):
     with pytest.raises(InputError, match=f"data.csv: .*{message}"):
         read(text)
+
+
+@pytest.mark.parametrize("rows", [5, 20_000])
+def test_grouped_thousands_beside_decimal_commas_are_never_taken_for_fractions(read, rows):
+    text = "size;count;y\n" + "1,5;1.200;a\n2,25;3.400;b\n" * rows
+    with pytest.raises(InputError, match="Row 2, column 'count'.*--decimal"):
+        read(text)
+    assert read(text, decimal=",").values[1][:2].tolist() == [1200, 3400]
