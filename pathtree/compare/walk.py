@@ -47,10 +47,8 @@ class Side:
             own, shared = table.columns[index], self._shared[places[index]]
             if shared.is_categorical:
                 values = [*map(own.code_of if own.is_categorical else meaning, shared.categories)]
-                self._own_values[places[index]], positions = (
-                    values,
-                    self._shared_positions.setdefault(places[index], {}),
-                )
+                self._own_values[places[index]] = values
+                positions = self._shared_positions.setdefault(places[index], {})
                 for position, value in enumerate(values):
                     positions.setdefault(value, []).append(position)
         self.intervals = [
@@ -70,10 +68,8 @@ class Side:
                 if self._can_stop(node):
                     below.append(self.count + node)
                 answers = {self.answer[child] for child in below}
-                self.answer[node], self.labels[node] = (
-                    answers.pop() if len(answers) == 1 else MIXED,
-                    self.labels[below[0]],
-                )
+                self.answer[node] = answers.pop() if len(answers) == 1 else MIXED
+                self.labels[node] = self.labels[below[0]]
 
     def _can_stop(self, node: int) -> bool:
         own = self._own_column[node]

@@ -90,11 +90,8 @@ class KindReader:
         if (numbers := self._plain_numbers(text)) is not None:
             return Cells("numeric", numbers)
         is_code = ZERO_PADDED.fullmatch
-        if text.mostly(lambda word: is_number(word) and not is_code(word)) or all(
-            word in BLANKS for word in text.words
-        ):
-            return self._numbers(text, advice)
-        if all(word in BLANKS or is_number(word) for word in text.words):
+        has_no_words = all(word in BLANKS or is_number(word) for word in text.words)
+        if has_no_words or text.mostly(lambda word: is_number(word) and not is_code(word)):
             return self._numbers(text, advice)
         if text.mostly(is_date):
             return self._dates(text, advice)
@@ -126,6 +123,7 @@ class KindReader:
             if isinstance(category, str):
                 by_spelling[folded(category)].append(category)
         value_of: dict[str, Any] = {}
+        mark = "." if by_spelling else self._mark(text)
         for word in text.words:
             alike = by_spelling.get(folded(word), [])
             if word in known.codes:
@@ -134,7 +132,7 @@ class KindReader:
                 continue
             elif len(alike) == 1:
                 value_of[word] = alike[0]
-            elif not by_spelling and (number := parse_number(word, self._mark(text))):
+            elif not by_spelling and (number := parse_number(word, mark)):
                 value_of[word] = meaning(word) if word.isdecimal() else plain_number(number[0])
             else:
                 value_of[word] = word
@@ -197,7 +195,8 @@ class KindReader:
         if text.solid and all(word.lower() in TRUTH_WORDS for word in text.solid):
             return text.as_categories({word: TRUTH_WORDS[word.lower()] for word in text.solid})
         if text.solid and all(is_number(word) and not _is_code(word) for word in text.solid):
-            parsed = [parse_number(word, mark) for mark in [self._mark(text)] for word in text.solid]
+            mark = self._mark(text)
+            parsed = [parse_number(word, mark) for word in text.solid]
             if all(number and not number[1] for number in parsed):
                 return as_categories(self._numbers(text, ""))
         spellings = defaultdict(list)

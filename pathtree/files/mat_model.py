@@ -14,7 +14,7 @@ from ..data.columns import Array, plain_number
 from ..errors import InputError
 from ..matlab.coding import Arguments, Coding, coding_of
 from ..matlab.expressing import result_of
-from ..matlab.inputs import CATEGORICAL, NUMERICAL, column_number, column_types, training_data
+from ..matlab.inputs import CATEGORICAL, NUMERICAL, column_number, training_data
 from ..matlab.tables import MOST_COLUMNS, NestedResult, PathsResult, nested_result, paths_result, table_of
 from ..table.table import PathTable
 from .json_model import column_from_json, column_json, parse_json
@@ -94,7 +94,7 @@ def _nested(cells: Array, workspace: Workspace) -> NestedResult:
 
     tree = as_lists(cells)
     if "X_type" in workspace:
-        return nested_result(tree, column_types(workspace["X_type"]))
+        return nested_result(tree, workspace["X_type"])
     kinds = dict(_evident_types(tree))
     return nested_result(tree, [kinds.get(column, CATEGORICAL) for column in range(1, max(kinds, default=1) + 1)])
 

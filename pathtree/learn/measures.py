@@ -19,6 +19,11 @@ def phi(weights: Array) -> Array:
     return terms
 
 
+def phi_table(most: int) -> Array:
+    """phi of every count from 0 to `most`."""
+    return phi(np.arange(most + 1.0))
+
+
 def gain_ratio(information: Array, split: Array) -> Array:
     return information / np.maximum(split, EPSILON) * (split >= EPSILON)
 

@@ -58,7 +58,6 @@ class CutScorer:
         )
         # In class order the entries fall into groups, one for each class and node.
         group_sizes = entries.T.astype(np.intp)
-        self._class_ends = group_sizes.sum(axis=1).cumsum().tolist()
         self._group_sizes = group_sizes[group_sizes > 0]
         self._group_unit = self.unit[group_sizes.nonzero()[1]].repeat(self._group_sizes)
         self._entry_unit = self.unit.repeat(batch.sizes)
@@ -131,8 +130,8 @@ class CutScorer:
     def _class_order(self, labels: Array) -> Array:
         """For each column, the flat positions of its entries, stably sorted by class."""
         columns, entries = labels.shape
-        if len(self._class_ends) <= _FEW_CLASSES:
-            found = [places_of(labels == code).reshape(columns, -1) for code in range(len(self._class_ends))]
+        if self._problem.classes <= _FEW_CLASSES:
+            found = [places_of(labels == code).reshape(columns, -1) for code in range(self._problem.classes)]
             return np.concatenate(found, axis=1)
         position_bits = (labels.size - 1).bit_length()
         keys = labels.astype(unsigned(position_bits + self._problem.label_bits))

@@ -14,7 +14,7 @@ from ..data.ranks import distinct_by_rank, rank
 from ..errors import InputError
 from ..table.tree import EPSILON
 from ..threads import keep_freed_memory, run_all
-from .measures import phi
+from .measures import phi_table
 
 FEW_VALUES = 64
 MOST_CLASSES = 1_000
@@ -115,7 +115,7 @@ class Problem:
 
     @cached_property
     def _phi_table(self) -> Array:
-        return phi(np.arange(self.rows + 1.0))
+        return phi_table(self.rows)
 
     def class_weights(self, groups: Array, count: int, rows: Array, weights: Array | None) -> Array:
         """Groups x classes."""

@@ -59,12 +59,6 @@ def add_repeatedly(total: float, term: float, times: int) -> float:
     return total
 
 
-def x_log_x_table(most: int) -> Array:
-    """Roughly x * log2(x) for x = 0..most: good for making a short list, never for deciding."""
-    counts = np.arange(most + 1.0)
-    return counts * np.log2(np.maximum(counts, 1))
-
-
 def counts_by_value(values: Array, classes: Array) -> dict[float, dict[int, int]]:
     """Rows by value and then by class code, both ascending, without the zeros."""
     order = np.lexsort((classes, values))

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from ..data.columns import Array
+from ..learn.measures import phi_table
 from ..table.paths import Operator
 from ..threads import keep_freed_memory
-from .arithmetic import add_up, counts_by_value, divide, entropy, first_maximum, rows_by_value, x_log_x_table
+from .arithmetic import add_up, counts_by_value, divide, entropy, first_maximum, rows_by_value
 from .inputs import column_numbers, label_array, training_data
 from .run import CourseworkError, Visit
 
@@ -40,7 +41,7 @@ def run_construct_tree(
     """The recursion, on a stack of our own. Each call is added to `visits`, if that is given."""
     keep_freed_memory()
     classes = np.unique(labels, return_inverse=True)[1]
-    by_column, x_log_x = np.ascontiguousarray(ds.T), x_log_x_table(len(ds))
+    by_column, x_log_x = np.ascontiguousarray(ds.T), phi_table(len(ds))
     all_cols = range(1, ds.shape[1] + 1)
     fv: list[list[tuple[int, float]]] = []
     c: list[float] = []
@@ -68,7 +69,9 @@ def run_construct_tree(
         # Quirk used-column: a used column keeps this 0, and 0 can be the maximum.
         IGR = node.scores = [0.0] * len(all_cols)
         numerical = [j for j in free if j in numerical_cols]
-        for j, (best_t, by_side) in zip(numerical, _preprocess(by_column, numerical, node, classes, counts, x_log_x)):
+        for j, (best_t, by_side) in zip(
+            numerical, _preprocess(by_column, numerical, node, node_classes, counts, x_log_x)
+        ):
             # Quirk shared-threshold: one slot per column, overwritten by every node that scores the column.
             thresholds[j] = node.thresholds[j] = best_t
             IGR[j - 1] = column_score(H_c, by_side)
@@ -139,7 +142,7 @@ def counts_at_cuts(sorted_classes: Array, counts: Array, sizes: Iterable[int]) -
 
 
 def _preprocess(
-    by_column: Array, columns: list[int], node: Visit, classes: Array, counts: Array, x_log_x: Array
+    by_column: Array, columns: list[int], node: Visit, node_classes: Array, counts: Array, x_log_x: Array
 ) -> Iterator[tuple[float, dict[float, Any]]]:
     """preprocess_numerical for each column: its threshold, and the class counts at 0 and at 1.
 
@@ -151,7 +154,7 @@ def _preprocess(
     for first in range(0, len(columns), at_once):
         some = columns[first : first + at_once]
         values = np.array([by_column[j - 1].take(node.rows) for j in some])
-        sorted_classes = classes.take(node.rows).take(values.argsort(axis=1))
+        sorted_classes = node_classes.take(values.argsort(axis=1))
         values.sort(axis=1)
         rough = rough_scores(sorted_classes, counts, x_log_x)
         # Quirk negative-threshold: such a cut has all rows on one side, so it scores NaN.

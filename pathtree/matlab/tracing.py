@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..data.columns import Array, value_text
+from ..learn.measures import phi_table
 from ..learn.trace import (
     MOST_BRANCHES_LISTED,
     MOST_ROWS_LISTED,
@@ -22,7 +23,6 @@ from ..learn.trace import (
 from ..phrases import first_few
 from ..table.paths import Condition
 from . import nested_program, path_program
-from .arithmetic import x_log_x_table
 from .audit import audit
 from .nodes import Nodes
 from .reproduction import Reproduction
@@ -138,11 +138,8 @@ class CourseworkTrace(Trace):
             before = bits(entropy_of(self._nodes.class_counts(visit)))
             lines = [f"gain = {before} - ({first_few(terms, MOST_BRANCHES_LISTED, ' + ')}) = {bits(gain)}"]
             return gain, split, [*lines, f"split information = {entropy_formula(map(sum, tallies))} = {bits(split)}"]
-        n, left, (n_0, n_1) = (
-            len(y),
-            int(np.count_nonzero(values <= visit.thresholds[column])),
-            nested_program.zeros_and_ones(y),
-        )
+        n, left = len(y), int(np.count_nonzero(values <= visit.thresholds[column]))
+        n_0, n_1 = nested_program.zeros_and_ones(y)
         gain, split = nested_program.blind_gain_and_split(left, n - left, n_0, n_1)
 
         def x_log_x(*counts: int) -> str:
@@ -160,7 +157,7 @@ class CourseworkTrace(Trace):
         visit = self._run.visits[self.checked(node) - 1]
         values, n = self._nodes.values(visit, column + 1), len(visit.rows)
         thresholds, repeats = np.unique(values, return_counts=True)
-        lefts, x_log_x = repeats.cumsum(), x_log_x_table(n)
+        lefts, x_log_x = repeats.cumsum(), phi_table(n)
         both_sides = x_log_x[lefts] + x_log_x[n - lefts]
         if self._is_nested:
             n_0, n_1 = nested_program.zeros_and_ones(self._run.data.labels[visit.rows])
