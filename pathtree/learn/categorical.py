@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..data.columns import Array
-from ..table.tree import EPSILON, places_of
+from ..table.tree import EPSILON, places_of, run_lengths, run_starts
 from .batch import Batch
 from .measures import phi
 from .problem import Problem
@@ -32,7 +32,7 @@ class BranchScorer:
             labels = cells - (branches << problem.label_bits)
             class_weights = np.bincount(labels * class_weights.shape[1] + tests, weights, class_weights.size)
             class_weights = class_weights.reshape(problem.classes, -1)
-        starts = _run_starts(branches)
+        starts = run_starts(branches)
         branch_weights, branch_tests = np.add.reduceat(weights, starts), tests.take(starts)
         known = class_weights.sum(axis=0)
         split = phi(known) - np.bincount(branch_tests, phi(branch_weights))
@@ -57,11 +57,5 @@ class BranchScorer:
             cells, cell_of = np.unique(keys, return_inverse=True)
             return cells, np.bincount(cell_of, weights)
         keys.sort()
-        starts = _run_starts(keys)
-        return keys.take(starts), np.diff(starts, append=len(keys)).astype(float)
-
-
-def _run_starts(values: Array) -> Array:
-    is_start = np.ones(len(values), bool)
-    np.not_equal(values[1:], values[:-1], out=is_start[1:])
-    return places_of(is_start)
+        starts = run_starts(keys)
+        return keys.take(starts), run_lengths(starts, len(keys)).astype(float)

@@ -11,6 +11,7 @@ from ..errors import InputError
 from ..table.tree import EPSILON, places_of, ranges
 from .batch import Batch
 from .problem import Problem
+from .shelf import renumber
 
 MOST_PIECES = 100_000_000
 
@@ -53,7 +54,7 @@ def divide(problem: Problem, batch: Batch, column: Array, cut: Array) -> Divisio
     if len(holes):
         all_weights = np.ones(len(rows)) if weights is None else weights
         places, rows, weights = places.take(known), rows.take(known), all_weights.take(known)
-    taken, child = _renumber(places, int(widths.sum()))
+    taken, child = renumber(places, int(widths.sum()))
     parent = offsets.searchsorted(taken, "right") - 1
     if len(holes):
         piece_of, piece_child, share = share_out(batch.owner.take(holes), parent, np.bincount(child, weights), nodes)
@@ -83,13 +84,3 @@ def refuse_too_many_pieces(pieces: int) -> None:
             f"Missing values divide the rows into more than {MOST_PIECES:,} pieces, which is the limit. "
             "Leave out the columns that are mostly missing, or limit the depth."
         )
-
-
-def _renumber(places: Array, limit: int) -> tuple[Array, Array]:
-    """The distinct places, and each one's position among them."""
-    if limit > 4 * len(places):
-        return np.unique(places, return_inverse=True)
-    is_taken = np.zeros(limit, bool)
-    is_taken[places] = True
-    taken = places_of(is_taken)
-    return taken, places if len(taken) == limit else (is_taken.cumsum() - 1).take(places)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 
 from ..data.columns import Array
@@ -19,7 +22,8 @@ class Draft:
     """Nodes keep their numbers and their range of depth-first places, `place` up to `end`.
 
     `test[node]` is the grown node whose test and children it now has: itself, until a subtree is raised into
-    it. `settled` is the part of `weights` that comes from rows without holes.
+    it. `settled` is the part of `weights` that comes from rows without holes. `cost` and `settled_cost` are a
+    subtree's estimated errors with each.
     """
 
     _BY_NODE = (
@@ -35,6 +39,8 @@ class Draft:
         "alive",
         "weights",
         "settled",
+        "cost",
+        "settled_cost",
     )
 
     def __init__(self, problem: Problem, grown: Grown) -> None:
@@ -48,6 +54,7 @@ class Draft:
         self.place, self.end = tree.position.copy(), tree.position + tree.size
         self.alive = np.ones(len(tree), bool)
         self.weights, self.settled = tree.weights.copy(), tree.weights.copy()
+        self.cost, self.settled_cost = np.zeros((2, len(tree)))
         self._by_place = Shelf(self.place, nodes)
         self._stride = int(problem.sizes[problem.is_categorical].max(initial=2))
         self._edges, self._edge_child = tree.parent[1:] * self._stride + tree.branch[1:], nodes[1:]
@@ -68,7 +75,26 @@ class Draft:
         living = places_of(self.alive.take(members))
         return owner.take(living), members.take(living)
 
+    def summed(self, members: Array, values: Array) -> Array:
+        """For the `members` that `within` gave: each inner node's sum of the values in its subtree."""
+        inner, places = places_of(self.column.take(members) != LEAF), self.place.take(members)
+        bounds = np.empty(2 * len(inner), np.intp)
+        bounds[::2], bounds[1::2] = places.searchsorted(places[inner]), places.searchsorted(self.end[members[inner]])
+        sums = values.copy()
+        sums[inner] = np.add.reduceat(np.concatenate((values, values[:1])), bounds)[::2]
+        return sums
+
+    @contextmanager
+    def resting_at(self, nodes: Array) -> Iterator[None]:
+        """For a while, route rows as if these nodes were leaves."""
+        tests = self.column[nodes], self.cut[nodes], self.first[nodes]
+        self._rest_at(nodes)
+        yield
+        self.column[nodes], self.cut[nodes], self.first[nodes] = tests
+
     def make_leaves(self, nodes: Array) -> None:
+        """`nodes` are in depth-first order."""
+        nodes = nodes[is_outermost(self.end[nodes])]
         self.alive[self.within(nodes)[1]] = False
         self.alive[nodes] = True
         self._rest_at(nodes)
@@ -87,10 +113,13 @@ class Draft:
         for array in (self.column, self.test, self.cut, self.offset, self.first):
             array[nodes] = array[children]
 
-    def route(self, at: Array, rows: Array, weights: Array | None, has_holes: bool) -> tuple[Array, Array, Array]:
+    def route(
+        self, at: Array, rows: Array, weights: Array | None, has_holes: bool
+    ) -> tuple[Array, Array, Array | None]:
         """Send entries down from the nodes that they are `at`.
 
-        Returns the leaves reached, with the entry that each piece came from and its weight, if given.
+        Returns the leaves reached, with the entry that each piece came from and its weight, if given. All move in
+        step, so entries that start at different depths never meet at a test, and share out their holes separately.
         """
         entries, all_keys = np.arange(len(rows)), self.problem.keys.ravel()
         arrived = [(at[:0], entries[:0], np.zeros(0))]
@@ -115,7 +144,7 @@ class Draft:
             at, rows, entries = at.take(moving), rows.take(moving), entries.take(moving)
             weights = None if weights is None else weights.take(moving)
         leaves, entries, piece_weights = map(np.concatenate, zip(*arrived))
-        return leaves, entries, piece_weights
+        return leaves, entries, None if weights is None else piece_weights
 
     def _share_holes(self, at: Array, child: Array, weights: Array, is_known: Array) -> tuple[Array, Array, Array]:
         """Shares come from the rows that stay in each child together with those that are arriving."""
@@ -171,6 +200,13 @@ class Draft:
         parent = np.where(self.alive & self.weights.any(axis=1), self.parent, -1)
         tree, kept = finished(parent, self.branch, self.column, self.threshold[self.test], self.weights)
         return tree, np.where(tree.column == LEAF, kept, self.test[kept])
+
+
+def is_outermost(ends: Array) -> Array:
+    """For subtrees in depth-first order that end at these places: whether each lies in none of the others."""
+    outermost = np.ones(len(ends), bool)
+    outermost[1:] = ends[1:] > np.maximum.accumulate(ends[:-1])
+    return outermost
 
 
 def finished(parent: Array, branch: Array, column: Array, threshold: Array, weights: Array) -> tuple[Tree, Array]:

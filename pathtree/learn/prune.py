@@ -1,6 +1,7 @@
 """C4.5's collapsing, and its pruning with subtree raising.
 
-Pruning goes in waves: all nodes whose children are done are judged together.
+A verdict depends on those below it, but raising is rare. So each round judges several levels at once, on the
+guess that nothing is raised, and keeps every verdict that has no raising below it.
 """
 
 from __future__ import annotations
@@ -11,15 +12,19 @@ import numpy as np
 
 from ..data.columns import Array
 from ..table.tree import EPSILON, LEAF, Tree, places_of
-from .draft import Draft, finished
+from .draft import Draft, finished, is_outermost
 from .estimate import estimated_errors
 from .grow import Grown, errors_of
+from .placement import Moves, Placement
 from .problem import Problem
 from .settings import Settings
-from .shelf import Shelf
+from .shelf import renumber
 
 COLLAPSE_ALLOWANCE = 0.001
 PRUNE_ALLOWANCE = 0.1
+_NEAR = PRUNE_ALLOWANCE + EPSILON
+# Moving this many entries costs about as much as one more round, which bounds what a wrong guess can waste.
+_ENTRIES_PER_ROUND = 10_000
 
 
 class Verdict(NamedTuple):
@@ -60,8 +65,7 @@ def _collapsed(tree: Tree, verdicts: list[Verdict] | None) -> Array:
     as_tree = tree.summed_from_leaves(as_leaf)
     nodes = places_of((tree.column != LEAF) & (as_tree >= as_leaf - COLLAPSE_ALLOWANCE))
     nodes = nodes[tree.position[nodes].argsort()]
-    covered_until = np.maximum.accumulate(np.concatenate(([0], (tree.position + tree.size)[nodes])))
-    nodes = nodes[tree.position[nodes] >= covered_until[:-1]]
+    nodes = nodes[is_outermost(tree.position[nodes] + tree.size[nodes])]
     if verdicts is not None:
         for node in nodes.tolist():
             weights = tuple(tree.weights[node].tolist())
@@ -69,156 +73,105 @@ def _collapsed(tree: Tree, verdicts: list[Verdict] | None) -> Array:
     return nodes
 
 
-class _Trial(NamedTuple):
-    """All rows of some nodes, sent down their heaviest children. `*_owner` index those nodes."""
-
-    leaves: Array
-    leaf_owner: Array
-    weights: Array
-    settled: Array
-    piece_owner: Array
-    piece_leaf: Array
-    piece_row: Array
-    piece_weight: Array
-
-
 class _Pruner:
-    """A row without holes stays where it is unless it lay in a lighter sibling; only the others are sent again."""
-
     def __init__(self, draft: Draft, grown: Grown, confidence: float, verdicts: list[Verdict] | None) -> None:
-        problem, tree = draft.problem, grown.tree
-        self.draft, self.problem, self.confidence, self.verdicts = draft, problem, confidence, verdicts
-        leaves, rows = (np.concatenate([entries[part] for entries in grown.resting]) for part in (0, 1))
-        self.is_holey = np.zeros(problem.rows, bool)
-        for column in places_of(problem.has_holes):
-            if column in tree.column:
-                self.is_holey |= problem.keys[problem.slot[column]] >> problem.label_bits == problem.sizes[column]
-        self.holey = Shelf(leaves[:0], rows[:0], np.zeros(0))
-        if self.is_holey.any():
-            weights = np.concatenate([np.ones(len(at)) if part is None else part for at, _, part in grown.resting])
-            holey = self.is_holey.take(rows)
-            self.holey = Shelf(tree.position[leaves[holey]], rows[holey], weights[holey])
-            leaves, rows = leaves[~holey], rows[~holey]
-            draft.settled = tree.summed_from_leaves(problem.class_weights(leaves, len(tree), rows, weights[~holey]))
-        self.whole = Shelf(tree.position[leaves], rows)
-        grown.resting.clear()
-        # Leaves that are added later start empty, and cost nothing.
-        self.cost = estimated_errors(draft.weights, confidence)
-        self.waiting_for = np.zeros(len(tree), np.intp)
+        self.draft, self.confidence, self.verdicts = draft, confidence, verdicts
+        self.placement, self.node_at = Placement(draft, grown), grown.tree.depth_first
+        self.is_waiting = np.zeros(draft.count, bool)  # by place
+        self.heaviest, self.effort = np.zeros((2, draft.count), np.intp)
+        self.as_leaf, self.settled_as_leaf = np.zeros((2, draft.count))
 
     def prune(self) -> None:
         draft = self.draft
-        ready = self._schedule(places_of(draft.alive & (draft.column != LEAF)))
-        while len(ready):
-            done, again = self._judge(ready[draft.place[ready].argsort()])
-            parents = draft.parent[done[done > 0]]
-            np.subtract.at(self.waiting_for, parents, 1)
-            parents = np.array([*{*parents[self.waiting_for[parents] == 0].tolist()}], np.intp)
-            ready = np.concatenate((parents, again))
+        self._enlist(places_of(draft.alive))
+        while len(places := places_of(self.is_waiting)):
+            nodes = self.node_at.take(places)
+            # A node is judged with all that wait in its subtree: take the smallest subtrees, as many as are cheap.
+            waiting_within = places.searchsorted(draft.end.take(nodes)) - np.arange(len(nodes))
+            efforts = np.bincount(waiting_within, self.effort.take(nodes)).cumsum()
+            chosen = places_of(waiting_within <= max(1, int(efforts.searchsorted(_ENTRIES_PER_ROUND)) - 1))
+            self._judge(nodes.take(chosen), waiting_within.take(chosen))
 
-    def _schedule(self, nodes: Array, tops: Array | int = 0) -> Array:
-        """Make these inner nodes wait for one another, up to `tops`, and return those that need not."""
-        np.add.at(self.waiting_for, self.draft.parent[nodes[nodes != tops]], 1)
-        return nodes[self.waiting_for[nodes] == 0]
+    def _enlist(self, nodes: Array) -> None:
+        """Cost these nodes as leaves, and make the inner ones wait for a verdict."""
+        draft, inner = self.draft, nodes[self.draft.column[nodes] != LEAF]
+        draft.cost[nodes] = estimated_errors(draft.weights[nodes], self.confidence)
+        self.as_leaf[inner] = draft.cost[inner]
+        if self.placement.has_holes:
+            draft.settled_cost[nodes] = estimated_errors(draft.settled[nodes], self.confidence)
+            self.settled_as_leaf[inner] = draft.settled_cost[inner]
+        children, counts = draft.children(inner)
+        starts, totals = counts.cumsum() - counts, draft.weights[children].sum(axis=1)
+        is_heaviest = np.maximum.reduceat(totals, starts).repeat(counts) - totals < EPSILON
+        heaviest = self.heaviest[inner] = children[np.maximum.reduceat(np.arange(len(children)) * is_heaviest, starts)]
+        self.effort[inner] = self.placement.entries_to_move(inner, heaviest)
+        self.is_waiting[draft.place[inner]] = True
 
-    def _judge(self, nodes: Array) -> tuple[Array, Array]:
-        """Returns the nodes that are now done, and those that are ready to be pruned again."""
+    def _judge(self, nodes: Array, waiting_within: Array) -> None:
+        """`nodes` are in depth-first order, so that each is followed by the others of its subtree."""
+        draft, as_leaf, heaviest = self.draft, self.as_leaf[nodes], self.heaviest[nodes]
+        as_tree, is_guessed_leaf = self._guess(nodes, as_leaf)
+        as_branch = as_leaf.copy()
+        with draft.resting_at(nodes[is_guessed_leaf]):
+            # Where the heaviest child is a leaf, sending all rows down it is the same as becoming a leaf.
+            tried = places_of(draft.column[heaviest] != LEAF)
+            moves = self.placement.moves(nodes[tried], heaviest[tried])
+        as_branch[tried] = self._cost_after(moves, heaviest[tried])
+
+        to_leaf = _is_near(as_leaf, np.minimum(as_tree, as_branch))
+        to_raise = ~to_leaf & _is_near(as_branch, as_tree)
+        raised_so_far = to_raise.cumsum()
+        stands = raised_so_far.take(np.arange(len(nodes)) + waiting_within - 1) == raised_so_far
+        if self.verdicts is not None:
+            actions = np.where(to_leaf, "leaf", np.where(to_raise, "raise", "keep"))
+            facts = (nodes, draft.test[nodes], actions, draft.weights[nodes], as_leaf, as_tree, as_branch)
+            children_first = np.lexsort((waiting_within, draft.end[nodes]))
+            columns = (fact[children_first[stands[children_first]]].tolist() for fact in (*facts, draft.test[heaviest]))
+            for node, test, action, weights, *rest in zip(*columns):
+                self.verdicts.append(Verdict(node, test, action, tuple(weights), *rest))
+        self.is_waiting[draft.place[nodes[stands]]] = False
+        draft.make_leaves(nodes[to_leaf & stands])
+        to_raise &= stands
+        if to_raise.any():
+            moves = moves.only(places_of(to_raise[tried].take(moves.owner)))
+            self._enlist(self.placement.raise_into(nodes[to_raise], heaviest[to_raise], moves))
+
+    def _guess(self, nodes: Array, as_leaf: Array) -> tuple[Array, Array]:
+        """Each node's cost as a tree, and whether it would become a leaf, if no subtree were raised."""
         draft = self.draft
         children, counts = draft.children(nodes)
         starts = counts.cumsum() - counts
-        child_weights = draft.weights[children]
-        weights = draft.weights[nodes] = np.add.reduceat(child_weights, starts)
-        draft.settled[nodes] = np.add.reduceat(draft.settled[children], starts)
-        as_tree = np.add.reduceat(self.cost[children], starts)
-
-        totals = child_weights.sum(axis=1)
-        is_heaviest = np.maximum.reduceat(totals, starts).repeat(counts) - totals < EPSILON
-        heaviest = children[np.maximum.reduceat(np.arange(len(children)) * is_heaviest, starts)]
-        # Where the heaviest child is a leaf, sending all rows down it is the same as becoming a leaf.
-        tried = places_of(draft.column[heaviest] != LEAF)
-        trial = self._try(nodes[tried], heaviest[tried])
-        costs = estimated_errors(np.concatenate((weights, trial.weights)), self.confidence)
-        as_leaf, trial_costs = costs[: len(nodes)], costs[len(nodes) :]
-        as_branch = as_leaf.copy()
-        as_branch[tried] = np.bincount(trial.leaf_owner, trial_costs)
-
-        to_leaf = as_leaf - np.minimum(as_tree, as_branch) - PRUNE_ALLOWANCE < EPSILON
-        to_raise = ~to_leaf & (as_branch - as_tree - PRUNE_ALLOWANCE < EPSILON)
-        if self.verdicts is not None:
-            actions = np.where(to_leaf, "leaf", np.where(to_raise, "raise", "keep"))
-            facts = (nodes, draft.test[nodes], actions, weights, as_leaf, as_tree, as_branch, draft.test[heaviest])
-            for node, test, action, node_weights, *rest in zip(*(fact.tolist() for fact in facts)):
-                self.verdicts.append(Verdict(node, test, action, tuple(node_weights), *rest))
-        self.cost[nodes] = np.where(to_leaf, as_leaf, as_tree)
-        if to_leaf.any():
-            draft.make_leaves(nodes[to_leaf])
-        again = nodes[:0]
-        if to_raise.any():
-            is_raised = to_raise[tried]
-            chosen = is_raised[trial.leaf_owner]
-            self.cost[trial.leaves[chosen]] = trial_costs[chosen]
-            again = self._raise(nodes[to_raise], heaviest[to_raise], trial, is_raised)
-        return nodes[~to_raise], again
-
-    def _try(self, nodes: Array, heaviest: Array) -> _Trial:
-        draft, problem = self.draft, self.problem
-        firsts = np.concatenate((draft.place[nodes], draft.end[heaviest]))
-        owner, rows = self.whole.between(firsts, np.concatenate((draft.place[heaviest], draft.end[nodes])))
-        owner %= max(len(nodes), 1)
-        weights = None if problem.weights is None else problem.weights.take(rows)
-        has_holes = False
-        if len(self.holey):
-            holey_owner, holey_rows, holey_weights = self._holey_rows(nodes)
-            has_holes = len(holey_rows) > 0
-            weights = np.concatenate((np.ones(len(rows)) if weights is None else weights, holey_weights))
-            owner, rows = np.concatenate((owner, holey_owner)), np.concatenate((rows, holey_rows))
-        reached, entries, piece_weights = draft.route(heaviest.take(owner), rows, weights, has_holes)
-        owner, rows = owner.take(entries), rows.take(entries)
-        if len(self.cost) < len(draft.parent):
-            self.cost = np.concatenate((self.cost, np.zeros(len(draft.parent) - len(self.cost))))
-
-        leaf_owner, members = draft.within(heaviest)
-        is_leaf = places_of(draft.column.take(members) == LEAF)
-        leaf_owner, leaves = leaf_owner.take(is_leaf), members.take(is_leaf)
         index_of = np.empty(draft.count, np.intp)
-        index_of[leaves] = np.arange(len(leaves))
-        at, staying = index_of.take(reached), draft.settled[leaves]
-        settled = all_weights = staying + problem.class_weights(
-            at, len(leaves), rows, None if weights is None else piece_weights
-        )
-        if has_holes:
-            settled = staying + problem.class_weights(at, len(leaves), rows, piece_weights * ~self.is_holey.take(rows))
-        return _Trial(leaves, leaf_owner, all_weights, settled, owner, reached, rows, piece_weights)
+        index_of[draft.parent[nodes]] = len(nodes)  # the root's parent, -1, falls on a leaf and so on none of `nodes`
+        index_of[nodes] = np.arange(len(nodes))
+        parents = index_of[draft.parent[nodes]].tolist()
 
-    def _holey_rows(self, nodes: Array) -> tuple[Array, Array, Array]:
-        """Each node's rows with holes, their pieces put together again."""
-        owner, rows, weights = self.holey.between(self.draft.place[nodes], self.draft.end[nodes])
-        by_row = Shelf(owner * self.problem.rows + rows, weights)
-        starts = places_of(np.diff(by_row.places, prepend=-1))
-        owner, rows = np.divmod(by_row.places.take(starts), self.problem.rows)
-        return owner, rows, np.add.reduceat(by_row.fields[0], starts)
+        def roll_up(cost: Array, alone: Array, limit: Array) -> tuple[Array, Array]:
+            """Children first: a node whose subtree costs more than its `limit` counts as a leaf."""
+            cost[nodes] = 0
+            totals = [*np.add.reduceat(cost[children], starts).tolist(), 0.0]
+            for index, parent, own, most in [*zip(range(len(nodes)), parents, alone.tolist(), limit.tolist())][::-1]:
+                totals[parent] += own if totals[index] > most else totals[index]
+            as_tree = np.array(totals[:-1])
+            is_leaf = as_tree > limit
+            cost[nodes] = np.where(is_leaf, alone, as_tree)
+            return as_tree, is_leaf
 
-    def _raise(self, nodes: Array, heaviest: Array, trial: _Trial, is_raised: Array) -> Array:
-        """Make the trial real for these nodes, and schedule the parts of their new subtrees that changed."""
-        draft = self.draft
-        chosen = is_raised[trial.leaf_owner]
-        leaves = trial.leaves[chosen]
-        reweighted = leaves[(draft.weights[leaves] != trial.weights[chosen]).any(axis=1)]
-        draft.weights[leaves], draft.settled[leaves] = trial.weights[chosen], trial.settled[chosen]
+        as_tree, is_leaf = roll_up(draft.cost, as_leaf, as_leaf - _NEAR)
+        if self.placement.has_holes:
+            roll_up(draft.settled_cost, self.settled_as_leaf[nodes], np.where(is_leaf, -np.inf, np.inf))
+        return as_tree, is_leaf
 
-        pieces = places_of(is_raised.take(trial.piece_owner))
-        places, rows = draft.place.take(trial.piece_leaf.take(pieces)), trial.piece_row.take(pieces)
-        changed = np.sort(np.concatenate((places, draft.place[reweighted])))
-        firsts, ends = draft.place[nodes], draft.end[nodes]
-        holey = self.is_holey.take(rows)
-        if holey.any():
-            self.holey.replace(firsts, ends, places[holey], rows[holey], trial.piece_weight.take(pieces)[holey])
-        _, kept_places, kept_rows = self.whole.between(draft.place[heaviest], draft.end[heaviest], with_places=True)
-        places, rows = np.concatenate((kept_places, places[~holey])), np.concatenate((kept_rows, rows[~holey]))
-        self.whole.replace(firsts, ends, places, rows)
+    def _cost_after(self, moves: Moves, heaviest: Array) -> Array:
+        """The cost of each subtree with the rows that stay in it, corrected at the leaves that others reach."""
+        draft, owners = self.draft, max(len(heaviest), 1)
+        pairs, pair_of = renumber(moves.leaf * owners + moves.owner, draft.count * owners)
+        leaves, owner = np.divmod(pairs, owners)
+        weights = draft.settled[leaves] + draft.problem.class_weights(pair_of, len(pairs), moves.row, moves.weight)
+        before = draft.settled_cost if self.placement.has_holes else draft.cost
+        added = estimated_errors(weights, self.confidence) - before[leaves]
+        return before[heaviest] + np.bincount(owner, added, len(heaviest))
 
-        draft.raise_into(nodes, heaviest)
-        owner, members = draft.within(nodes)
-        has_changed = changed.searchsorted(draft.end[members]) > changed.searchsorted(draft.place[members])
-        again = (draft.column[members] != LEAF) & (has_changed | (members == nodes[owner]))
-        return self._schedule(members[again], nodes[owner[again]])
+
+def _is_near(cost: Array, other: Array) -> Array:
+    return other > cost - _NEAR

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..data.columns import Array
-from ..table.tree import ranges
+from ..table.tree import places_of, ranges, run_lengths, run_starts
 
 
 class Shelf:
@@ -17,6 +17,9 @@ class Shelf:
 
     def __len__(self) -> int:
         return len(self.places)
+
+    def count(self, firsts: Array, ends: Array) -> Array:
+        return self.places.searchsorted(ends) - self.places.searchsorted(firsts)
 
     def between(self, firsts: Array, ends: Array, with_places: bool = False) -> tuple[Array, ...]:
         """For the items in each range of places: the range's index, and each field."""
@@ -46,9 +49,25 @@ class Shelf:
         self.places, *self.fields = (np.insert(old[staying], arrival, fresh) for old, fresh in pairs)
 
 
+def renumber(places: Array, limit: int) -> tuple[Array, Array]:
+    """The distinct places, and each one's position among them."""
+    if limit > 4 * len(places):
+        order = _stable_order(places)
+        in_order = places.take(order)
+        starts, positions = run_starts(in_order), np.empty(len(places), np.intp)
+        positions[order] = np.arange(len(starts)).repeat(run_lengths(starts, len(places)))
+        return in_order.take(starts), positions
+    is_taken = np.zeros(limit, bool)
+    is_taken[places] = True
+    taken = places_of(is_taken)
+    return taken, places if len(taken) == limit else (is_taken.cumsum() - 1).take(places)
+
+
 def _stable_order(places: Array) -> Array:
     """A stable argsort, several times quicker as a plain sort of packed numbers."""
     bits = len(places).bit_length()
+    if int(places.max(initial=0)).bit_length() + bits > 63:
+        return places.argsort(kind="stable")
     keys = places << bits | np.arange(len(places))
     keys.sort()
     keys &= (1 << bits) - 1

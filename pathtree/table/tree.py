@@ -38,6 +38,17 @@ def ranges(starts: Array, lengths: Array) -> Array:
     return (starts - ends + lengths).repeat(lengths) + np.arange(ends[-1] if len(ends) else 0)
 
 
+def run_starts(values: Array) -> Array:
+    """Where each run of equal values begins."""
+    is_start = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=is_start[1:])
+    return places_of(is_start)
+
+
+def run_lengths(starts: Array, end: int) -> Array:
+    return np.concatenate((starts[1:], [end])) - starts
+
+
 def depth_within(depths: Array, most_nodes: int, chosen: int | None) -> int:
     """The depth to cut a tree at: as chosen, or else the greatest that keeps it within `most_nodes`."""
     if chosen is None:

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pathtree
-from pathtree.learn import batch, offers
+from pathtree.learn import batch, offers, prune
 
 from ..generators import datasets, random_rows, seeds, shuffled
 from .twin import Twin, pick
@@ -58,7 +58,9 @@ def test_the_table_is_the_twins_tree(algorithm, must_reach):
     assert all(reached[event] >= 3 for event in must_reach), reached
 
 
-def test_subtree_raising_matches_the_twin():
+@pytest.mark.parametrize("entries_per_round", [0, 300, 10**9], ids=["no guess", "some levels", "the whole tree"])
+def test_subtree_raising_matches_the_twin(monkeypatch, entries_per_round):
+    monkeypatch.setattr(prune, "_ENTRIES_PER_ROUND", entries_per_round)
     reached = Counter()
     for seed in range(60):
         rng = np.random.default_rng(seed)
