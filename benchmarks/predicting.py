@@ -49,11 +49,13 @@ def predict() -> None:
 
 def _numeric_interfaces(training: Any, y: Any, X: Any, table: Any, tree: Any) -> None:
     _line("noisy, predict_proba", partial(table.predict_proba, X), partial(tree.predict_proba, X))
-    narrow, frame, holed = X.astype(np.float32), pd.DataFrame(X), X.copy()
+    narrow, frame = X.astype(np.float32), pd.DataFrame(X)
     _line("noisy, float32", partial(table.predict, narrow), partial(tree.predict, narrow))
     _line("noisy, pandas frame", partial(table.predict, frame), partial(tree.predict, frame))
-    holed[np.random.default_rng(0).random(X.shape) < 0.001] = np.nan
-    _line("noisy, 0.1% missing", partial(table.predict, holed), partial(tree.predict, holed))
+    for share in (0.001, 0.01, 0.15):
+        holed = np.where(np.random.default_rng(0).random(X.shape) < share, np.nan, X)
+        name = f"noisy, {share * 100:g}% missing, none in training"
+        _line(name, partial(table.predict, holed), partial(tree.predict, holed))
     estimator, rows = pathtree.PathTreeClassifier().fit(training, y), X[:_LOOP, None]
     _line("noisy, PathTreeClassifier", partial(estimator.predict, X), partial(tree.predict, X))
     _line("noisy, one row", _in_a_loop(table.predict, rows), _in_a_loop(tree.predict, rows), _LOOP)

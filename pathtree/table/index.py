@@ -17,8 +17,9 @@ from .tree import LEAF, Tree, shares
 
 # Rows that have arrived wait in place, and are taken out after this many steps.
 _STEPS_BETWEEN_SWEEPS = 4
-# Rows with holes multiply as they go down; past this many pieces they are finished in halves.
+# Rows with holes multiply as they go down; past this many pieces they are finished in parts.
 _MOST_PIECES = 1 << 17
+_SAMPLE_STRIDE = 101
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,9 +34,18 @@ class Block:
     def flat(self) -> Array:
         return self.matrix.ravel("K")
 
+    def values(self, states: Array, starts: Array) -> Array:
+        # Every index is in range; "wrap" is merely NumPy's quickest mode.
+        places = self.offsets.take(states, mode="wrap")
+        places += starts
+        return self.flat.take(places, mode="wrap")
+
     def rows_with_holes(self) -> Array:
+        """Or all rows, if a sample shows that most have one."""
         if not np.isnan(self.flat.min(initial=0)):
             return self.starts[:0]
+        if np.isnan(self.matrix[: len(self.starts) : _SAMPLE_STRIDE]).any(axis=1).mean() > 0.5:
+            return np.arange(len(self.starts))
         places, (rows, width) = np.flatnonzero(np.isnan(self.flat)), self.matrix.shape
         has_hole = np.zeros(rows, bool)
         has_hole[places // width if self.matrix.flags.c_contiguous else places % rows] = True
@@ -80,11 +90,7 @@ class Index:
         resting, rows, starts = states, None, block.starts
         while len(states) and self.start < self.first_resting:
             for _ in range(_STEPS_BETWEEN_SWEEPS):
-                # Every index is in range; "wrap" is merely NumPy's quickest mode.
-                places = block.offsets.take(states, mode="wrap")
-                places += starts
-                states += block.flat.take(places, mode="wrap") > self.threshold.take(states, mode="wrap")
-                states = self.following.take(states, mode="wrap")
+                states = self._follow(states, block.values(states, starts))
             if rows is None:
                 resting = states
             else:
@@ -94,30 +100,36 @@ class Index:
             states, starts = states.take(moving), starts.take(moving)
         return self.owner.take(resting)
 
+    def _follow(self, states: Array, values: Array) -> Array:
+        """The next states. Overwrites the given ones."""
+        states += values > self.threshold.take(states, mode="wrap")
+        return self.following.take(states, mode="wrap")
+
     def spread(self, block: Block, divide: bool) -> Iterator[tuple[Array, Array, Array]]:
         """Rows, the nodes where they rest, and the share of the row at each.
 
         At a missing value a row is divided among the branches, or rests there if not `divide`.
         """
         count = len(block.starts)
-        pending = [(np.arange(count), np.full(count, self.start), np.ones(count))]
+        pending: list[tuple[Array, Array, Array]] = [(np.arange(count), np.full(count, self.start), np.ones(count))]
         while pending:
             rows, states, weights = pending.pop()
             arrived = states >= self.first_resting
-            done, moving = np.flatnonzero(arrived), np.flatnonzero(~arrived)
-            if len(done):
+            if arrived.any():
+                done, moving = np.flatnonzero(arrived), np.flatnonzero(~arrived)
                 yield rows.take(done), self.owner.take(states.take(done)), weights.take(done)
-            for part in np.array_split(moving, 2) if len(moving) > _MOST_PIECES else [moving]:
-                if len(part):
-                    pending.append(self._step(block, rows.take(part), states.take(part), weights.take(part), divide))
+                rows, states, weights = (array.take(moving, mode="wrap") for array in (rows, states, weights))
+            for start in range(0, len(rows), _MOST_PIECES):
+                part = slice(start, start + _MOST_PIECES)
+                pending.append(self._step(block, rows[part], states[part], weights[part], divide))
 
     def _step(
         self, block: Block, rows: Array, states: Array, weights: Array, divide: bool
     ) -> tuple[Array, Array, Array]:
-        values = block.flat.take(block.offsets.take(states) + block.starts.take(rows))
+        values = block.values(states, block.starts.take(rows, mode="wrap"))
         holes = np.flatnonzero(np.isnan(values))
         stuck = states.take(holes)
-        states = self.following.take(states + (values > self.threshold.take(states)))
+        states = self._follow(states, values)
         if not divide:
             states[holes] = self.first_resting + 2 * self.owner.take(stuck)
         elif len(holes):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -19,6 +18,8 @@ from .tree import LEAF, NO_ANSWER, Tree, pick, shares
 _BLOCK_ROWS = 32_768
 _BLOCK_CELLS = 1 << 21
 _FEW_ROWS = 16
+
+Rows = slice | Array
 
 
 class Predictor:
@@ -52,10 +53,10 @@ class Predictor:
 
     def resting_places(self, frame: Frame, positions: Sequence[int]) -> tuple[Array, Array, Array]:
         """Rows, nodes and shares, sorted by row."""
-        block_of, starts = self._blocks(frame, positions)
+        block_of, size = self._blocks(frame, positions)
         pieces = [(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0))]
-        for start in starts:
-            for rows, nodes, weights in self._index.spread(block_of(start), self._fallback):
+        for start in range(0, frame.rows, size):
+            for rows, nodes, weights in self._index.spread(block_of(slice(start, start + size)), self._fallback):
                 pieces.append((rows + start, nodes, weights))
         rows, nodes, weights = map(np.concatenate, zip(*pieces))
         order = np.lexsort((nodes, -weights, rows))
@@ -69,44 +70,49 @@ class Predictor:
             if None not in nodes:
                 return by_node.take(np.array(nodes, np.intp), axis=0)
         answers = np.empty((frame.rows, *by_node.shape[1:]), by_node.dtype)
-        block_of, starts = self._blocks(frame, positions)
+        block_of, size = self._blocks(frame, positions)
 
-        def answer(start: int) -> None:
-            block = block_of(start)
-            part = answers[start : start + len(block.starts)]
+        def share(rows: Rows, block: Block) -> None:
+            answers[rows] = self._shared_answers(block, by_node, from_blend)
+
+        def answer(start: int) -> Array:
+            """Returns the rows that are put off: a few with holes cost less together with those of other blocks."""
+            rows = slice(start, start + size)
+            block = block_of(rows)
             holey = block.rows_with_holes()
-            if 2 * len(holey) < len(part):
-                by_node.take(self._index.descend(block), axis=0, out=part, mode="wrap")
-            else:
-                holey = np.arange(len(part))
-            if len(holey):
-                part[holey] = self._shared_answers(replace(block, starts=block.starts[holey]), by_node, from_blend)
+            if len(holey) == len(block.starts):
+                share(rows, block)
+                return holey[:0]
+            by_node.take(self._index.descend(block), axis=0, out=answers[rows], mode="wrap")
+            return holey + start
 
         keep_freed_memory()
-        run_all(answer, starts, frame.rows * 4)
+        put_off = np.concatenate(run_all(answer, range(0, frame.rows, size), frame.rows * 4))
+        parts = [put_off[start : start + size] for start in range(0, len(put_off), size)]
+        run_all(lambda rows: share(rows, block_of(rows)), parts, len(put_off) * 4)
         return answers
 
     def _shared_answers(self, block: Block, by_node: Array, from_blend: Callable[[Array], Array]) -> Array:
         count = len(block.starts)
         blended = np.zeros((len(self._proba_by_class), count))
-        last_node, pieces = np.zeros(count, np.intp), np.zeros(count, np.intp)
+        only_node = np.full(count, -1)
         for rows, nodes, weights in self._index.spread(block, self._fallback):
-            last_node[rows] = nodes
-            pieces += np.bincount(rows, minlength=count)
+            whole = np.flatnonzero(weights == 1)
+            only_node[rows.take(whole)] = nodes.take(whole)
             for total, proba in zip(blended, self._proba_by_class):
-                total += np.bincount(rows, weights * proba.take(nodes), count)
-        answers, divided = by_node.take(last_node, axis=0), np.flatnonzero(pieces > 1)
-        answers[divided] = from_blend(blended.take(divided, axis=1).T)
+                total += np.bincount(rows, weights * proba.take(nodes, mode="wrap"), count)
+        answers, whole = from_blend(blended.T), np.flatnonzero(only_node >= 0)
+        answers[whole] = by_node.take(only_node.take(whole), axis=0)
         return answers
 
     @cached_property
     def _proba_by_class(self) -> Array:
         return np.ascontiguousarray(self.node_proba.T)
 
-    def _readers(self, frame: Frame, positions: Sequence[int]) -> list[Callable[[slice], Array]]:
+    def _readers(self, frame: Frame, positions: Sequence[int]) -> list[Callable[[Rows], Array]]:
         """For each tested column, a function that gives the values of some rows."""
 
-        def reader(column: Column, cells: Cells) -> Callable[[slice], Array]:
+        def reader(column: Column, cells: Cells) -> Callable[[Rows], Array]:
             if cells.kind == "categorical":
                 return values_for(column, cells).__getitem__
             return lambda rows: values_for(column, Cells(cells.kind, cells.values[rows]))
@@ -124,24 +130,25 @@ class Predictor:
                 cells[index] = column[row]
             yield cells
 
-    def _blocks(self, frame: Frame, positions: Sequence[int]) -> tuple[Callable[[int], Block], range]:
-        """A function that makes the block that starts at a row, and those starting rows."""
+    def _blocks(self, frame: Frame, positions: Sequence[int]) -> tuple[Callable[[Rows], Block], int]:
+        """A function that makes a block of some rows, and the most rows that it takes."""
         size = max(1, min(frame.rows, _BLOCK_ROWS, _BLOCK_CELLS // max(len(self.tested), self.node_proba.shape[1], 1)))
-        starts, matrix = range(0, frame.rows, size), frame.matrix
+        matrix = frame.matrix
         if matrix is not None and self._only_numbers and matrix.flags.c_contiguous and matrix.dtype.kind == "f":
 
-            def view(start: int) -> Block:
-                rows = matrix[start : start + size]
-                return Block(rows, np.arange(len(rows)) * frame.width, self._index.column)
+            def view(rows: Rows) -> Block:
+                if isinstance(rows, slice):
+                    return Block(matrix[rows], np.arange(len(matrix[rows])) * frame.width, self._index.column)
+                return Block(matrix, rows * frame.width, self._index.column)
 
-            return view, starts
+            return view, size
         readers, offsets = self._readers(frame, positions), self._slots * size
 
-        def copy(start: int) -> Block:
-            rows = min(size, frame.rows - start)
+        def copy(rows: Rows) -> Block:
+            count = len(range(frame.rows)[rows] if isinstance(rows, slice) else rows)
             buffer = np.zeros((len(readers), size))
             for slot, read in enumerate(readers):
-                buffer[slot, :rows] = read(slice(start, start + size))
-            return Block(buffer.T, np.arange(rows), offsets)
+                buffer[slot, :count] = read(rows)
+            return Block(buffer.T, np.arange(count), offsets)
 
-        return copy, starts
+        return copy, size

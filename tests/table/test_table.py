@@ -54,7 +54,7 @@ def numeric():
 
 def test_blocks_layouts_and_threads_do_not_matter(numeric, monkeypatch):
     table, X = numeric
-    X = np.vstack((X, np.nan_to_num(X))).astype(np.float32)
+    X = np.vstack((X, np.nan_to_num(X), X[np.isnan(X).any(axis=1)])).astype(np.float32)
     expected = table.predict_proba(X.tolist())
     monkeypatch.setattr(predictor, "_BLOCK_ROWS", 700)
     monkeypatch.setattr(index, "_MOST_PIECES", 100)
