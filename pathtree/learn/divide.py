@@ -36,15 +36,15 @@ def divide(problem: Problem, batch: Batch, column: Array, cut: Array) -> Divisio
     sizes, nodes = batch.sizes, len(batch.nodes)
     divides = column >= 0
     is_categorical, sizes_of_columns = problem.is_categorical[column] & divides, problem.sizes[column]
-    codes = problem.codes(problem.slot[column].repeat(sizes), batch.rows).astype(np.intp)
-    # Codes at or below the cut turn negative, which as unsigned numbers are too large to be the minimum.
-    past_cut = codes - (np.where(divides, cut, sizes_of_columns) + 1).repeat(sizes)
-    above = cut + 1 + np.minimum.reduceat(past_cut.view(np.uintp), batch.starts).view(np.intp)
-    branch = past_cut >= 0
+    codes = problem.codes(problem.slot[column].repeat(sizes), batch.rows)
+    lowest_right = (np.where(divides, cut, sizes_of_columns) + 1).astype(codes.dtype).repeat(sizes)
+    branch = codes >= lowest_right
+    # Codes are unsigned, so those on the left wrap around, and are then too large to be the minimum.
+    above = cut + 1 + np.minimum.reduceat(codes - lowest_right, batch.starts).astype(np.intp)
     widths = 1 + divides
     if is_categorical.any():
         widths = np.where(is_categorical, sizes_of_columns, widths)
-        branch = branch + (codes - branch) * is_categorical.repeat(sizes)
+        branch = branch + (codes.astype(np.intp) - branch) * is_categorical.repeat(sizes)
     offsets = widths.cumsum() - widths
     places, rows, weights = offsets.repeat(sizes) + branch, batch.rows, batch.weights
     holes = np.zeros(0, np.intp)

@@ -125,9 +125,9 @@ class Draft:
         arrived = [(at[:0], entries[:0], np.zeros(0))]
         while len(entries):
             for _ in range(1 if has_holes or self._has_categorical else _STEPS_BETWEEN_SWEEPS):
-                keys = all_keys.take(self.offset.take(at) + rows)
-                child = self.first.take(at)
-                child += keys > self.cut.take(at)
+                keys = all_keys.take(self.offset.take(at, mode="wrap") + rows, mode="wrap")
+                child = self.first.take(at, mode="wrap")
+                child += keys > self.cut.take(at, mode="wrap")
                 if has_holes or self._has_categorical:
                     column, codes = self.column.take(at), keys >> self.problem.label_bits
                     is_known = codes != self.problem.sizes.take(column)

@@ -8,14 +8,13 @@ from functools import lru_cache
 import numpy as np
 
 from ..data.columns import Array
+from .measures import weight_and_errors
 
 
 def estimated_errors(class_weights: Array, confidence: float) -> Array:
     """For each leaf, its errors plus the upper limit's excess at this confidence. An empty leaf costs 0."""
-    by_class = np.ascontiguousarray(class_weights.T)  # NumPy is slow to reduce along a short last axis
-    weight = by_class.sum(axis=0)
-    errors, total = weight - by_class.max(axis=0), np.maximum(weight, 1e-100)
-    z = _upper_quantile(confidence)
+    weight, errors = weight_and_errors(class_weights)
+    total, z = np.maximum(weight, 1e-100), _upper_quantile(confidence)
     # Below one error the excess is interpolated between no errors and one.
     counted = np.maximum(errors, 1)
     # Where the corrected errors reach the whole weight, the limit is that weight, as this formula also gives.

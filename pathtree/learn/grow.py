@@ -9,9 +9,10 @@ import numpy as np
 
 from ..data.columns import Array
 from ..table.builder import refuse_too_many_weights
-from ..table.tree import EPSILON, LEAF, NO_ANSWER, Tree, pick, places_of
+from ..table.tree import EPSILON, LEAF, NO_ANSWER, Tree, places_of
 from .batch import Batch
 from .divide import Division, divide, refuse_too_many_pieces
+from .measures import weight_and_errors
 from .offers import Offers, offers_for
 from .problem import Problem, unsigned
 from .settings import Settings
@@ -30,17 +31,8 @@ class Grown:
     resting: list[Entries]
 
 
-def errors_of(class_weights: Array) -> Array:
-    """The weight outside the majority, for each node."""
-    return class_weights.sum(axis=1) - class_weights[np.arange(len(class_weights)), pick(class_weights)]
-
-
-def is_pure(class_weights: Array) -> Array:
-    return errors_of(class_weights) < EPSILON
-
-
-def is_too_light(class_weights: Array, settings: Settings) -> Array:
-    return 2 * settings.min_leaf - class_weights.sum(axis=1) > EPSILON
+def is_too_light(weight: Array, settings: Settings) -> Array:
+    return weight < 2 * settings.min_leaf - EPSILON
 
 
 def root_batch(problem: Problem, settings: Settings) -> Batch:
@@ -84,7 +76,8 @@ class _Grower:
     def _stays_open(self, class_weights: Array) -> Array:
         if self.depth == self.settings.max_depth:
             return np.zeros(len(class_weights), bool)
-        return (errors_of(class_weights) >= self._fewest_errors) & ~is_too_light(class_weights, self.settings)
+        weight, errors = weight_and_errors(class_weights)
+        return (errors >= self._fewest_errors) & ~is_too_light(weight, self.settings)
 
     def _divide(self, batch: Batch) -> Batch:
         """Test the batch's nodes, and return the children that need a test in turn."""
@@ -97,29 +90,33 @@ class _Grower:
         self.tests.append((batch.nodes, column, cut, division.above))
 
         parent = division.parent
-        is_new = column[parent] != LEAF
-        nodes = np.where(is_new, self.count + is_new.cumsum() - 1, batch.nodes[parent])
-        self.count += int(np.count_nonzero(is_new))
+        is_new = column.take(parent) != LEAF
+        new, nodes = places_of(is_new), batch.nodes.take(parent)
+        parents = nodes.take(new)
+        nodes[new] = np.arange(self.count, self.count + len(new))
+        self.count += len(new)
         refuse_too_many_weights(self.count, self.problem.classes)
         class_weights = self.problem.class_weights(division.child, len(parent), division.rows, division.weights)
-        self.nodes.append((batch.nodes[parent[is_new]], division.branch[is_new], class_weights[is_new]))
+        self.nodes.append((parents, division.branch.take(new), class_weights.take(new, axis=0)))
 
-        is_open = is_new & self._stays_open(class_weights)
+        opened = places_of(is_new & self._stays_open(class_weights))
         used = None
         if batch.used is not None:
-            used = batch.used[parent[is_open]]
-            used[np.arange(len(used)), column[parent[is_open]]] = True
-        return Batch(nodes[is_open], class_weights[is_open], *self._regroup(division, nodes, is_open), used)
+            used = batch.used[parent[opened]]
+            used[np.arange(len(used)), column[parent[opened]]] = True
+        return Batch(nodes[opened], class_weights.take(opened, axis=0), *self._regroup(division, nodes, opened), used)
 
-    def _regroup(self, division: Division, nodes: Array, is_open: Array) -> tuple[Array, Array, Array | None]:
+    def _regroup(self, division: Division, nodes: Array, opened: Array) -> tuple[Array, Array, Array | None]:
         """The sizes, rows and weights of the open children. The other entries are put to rest."""
         child, entries = division.child, len(division.child)
-        entry_bits, open_count = entries.bit_length(), int(np.count_nonzero(is_open))
-        dtype = unsigned(entry_bits + open_count.bit_length())
-        places = np.where(is_open, is_open.cumsum() - 1, open_count).astype(dtype) << entry_bits
+        entry_bits = entries.bit_length()
+        dtype = unsigned(entry_bits + len(opened).bit_length())
+        first_keys = np.arange(len(opened) + 1, dtype=dtype) << entry_bits
+        places = first_keys[-1:].repeat(len(nodes))
+        places[opened] = first_keys[:-1]
         keys = places.take(child, mode="wrap") | np.arange(entries, dtype=dtype)
         keys.sort()
-        starts = keys.searchsorted(np.arange(open_count + 1, dtype=dtype) << entry_bits)
+        starts = keys.searchsorted(first_keys)
         order = (keys & ((1 << entry_bits) - 1)).astype(np.intp)
         moving, stopped = order[: starts[-1]], order[starts[-1] :]
 

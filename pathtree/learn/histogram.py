@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 import numpy as np
 
 from ..data.columns import Array
@@ -11,8 +13,8 @@ from .measures import TIE, gain_ratio, least_on_a_side, phi, split_of_holes
 from .problem import FEW_VALUES, Problem
 from .settings import Settings
 
-# One cell of the histogram costs about as much to score as an entry costs to sort.
-_CELLS_PER_ENTRY = 1.5
+# Scoring this many cells of the histogram costs about as much as sorting and scoring one entry.
+_CELLS_PER_ENTRY = 4
 
 
 def suits_histogram(problem: Problem, batch: Batch) -> Array:
@@ -31,25 +33,24 @@ class HistogramScorer:
         settings, totals = self._settings, self._batch.totals
         left = self._counts(slots)
         is_cut = left[:, -1] > 0
-        for code in range(1, len(left)):  # several times quicker than cumsum across so short an axis
-            left[code] += left[code - 1]
+        for below, running in pairwise(left):  # many times quicker than cumsum across so short an axis
+            running += below
         right = left[-1] - left
         terms = self._phi(left)
         terms += self._phi(right)
         # With the last code everything lies on the left, which gives the terms of the whole node.
-        terms -= terms[-1].copy()
-        split, known = -terms[:, -1], left[-1, -1]
+        split, known = terms[-1, -1] - terms[:, -1], left[-1, -1]
         information = terms[:, :-1].sum(axis=1)
+        information -= information[-1].copy()
         information += split
         least = np.maximum(least_on_a_side(known, self._problem.class_count, settings) - EPSILON, 0)
         is_cut &= np.minimum(left[:, -1], right[:, -1]) > least
+        scores, tolerance = information, TIE * totals
         if settings.cuts_by_ratio:
-            scores = gain_ratio(information, split + split_of_holes(totals, known))
-        else:
-            scores = information / totals
-        scores -= ~is_cut * 1e30
-        cut = (scores >= scores.max(axis=0) - TIE).argmax(axis=0)
-        count = is_cut.sum(axis=0)
+            scores, tolerance = gain_ratio(information, split + split_of_holes(totals, known)), np.array(TIE)
+        scores = scores - ~is_cut * 1e30
+        cut = (scores >= scores.max(axis=0) - tolerance).argmax(axis=0)
+        count = is_cut.view(np.uint8).sum(axis=0, dtype=np.uint8)  # FEW_VALUES fits
         places, has_cuts = cut * cut.size + np.arange(cut.size).reshape(cut.shape), count > 0
         return known, information.take(places) * has_cuts, split.take(places) * has_cuts, count, cut
 

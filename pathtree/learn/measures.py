@@ -24,6 +24,13 @@ def phi_table(most: int) -> Array:
     return phi(np.arange(most + 1.0))
 
 
+def weight_and_errors(class_weights: Array) -> tuple[Array, Array]:
+    """For each node, all its weight and the part outside the majority."""
+    by_class = np.ascontiguousarray(class_weights.T)  # NumPy is slow to reduce along a short last axis
+    weight = by_class.sum(axis=0)
+    return weight, weight - by_class.max(axis=0)
+
+
 def gain_ratio(information: Array, split: Array) -> Array:
     return information / np.maximum(split, EPSILON) * (split >= EPSILON)
 

@@ -14,7 +14,8 @@ from ..data.columns import Array
 from ..table.tree import EPSILON, LEAF, Tree, places_of
 from .draft import Draft, finished, is_outermost
 from .estimate import estimated_errors
-from .grow import Grown, errors_of
+from .grow import Grown
+from .measures import weight_and_errors
 from .placement import Moves, Placement
 from .problem import Problem
 from .settings import Settings
@@ -61,7 +62,7 @@ def simplify(
 
 def _collapsed(tree: Tree, verdicts: list[Verdict] | None) -> Array:
     """The highest nodes whose leaves make no fewer training errors than the node would alone."""
-    as_leaf = errors_of(tree.weights)
+    as_leaf = weight_and_errors(tree.weights)[1]
     as_tree = tree.summed_from_leaves(as_leaf)
     nodes = places_of((tree.column != LEAF) & (as_tree >= as_leaf - COLLAPSE_ALLOWANCE))
     nodes = nodes[tree.position[nodes].argsort()]

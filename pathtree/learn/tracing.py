@@ -17,8 +17,8 @@ from ..table.tree import EPSILON, LEAF, pick, shares
 from .batch import Batch
 from .divide import divide
 from .fit import learnt_table
-from .grow import Progress, cut_at_midpoint, grow, is_pure, is_too_light, root_batch
-from .measures import TIE, gain_ratio, least_on_a_side, split_of_holes
+from .grow import Progress, cut_at_midpoint, grow, is_too_light, root_batch
+from .measures import TIE, gain_ratio, least_on_a_side, split_of_holes, weight_and_errors
 from .offers import Offers, cut_scorer
 from .problem import Problem
 from .prune import PRUNE_ALLOWANCE, Verdict, simplify
@@ -137,9 +137,10 @@ class LearnerTrace(Trace):
 
     def _why_leaf(self, node: int, label: Any) -> str:
         weights, settings = self._tree.weights[node : node + 1], self._settings
-        if is_pure(weights)[0]:
+        weight, errors = weight_and_errors(weights)
+        if errors[0] < EPSILON:
             return f"Leaf {value_text(label)}: all its rows have one class."
-        if is_too_light(weights, settings)[0]:
+        if is_too_light(weight, settings)[0]:
             cause = f"{amount(weights.sum())} rows cannot fill two branches of {amount(settings.min_leaf)}"
         elif node not in self._offers:
             cause = f"it is at the greatest depth allowed, {settings.max_depth}"
