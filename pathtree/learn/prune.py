@@ -56,7 +56,10 @@ def simplify(
         return finished(tree.parent, tree.branch, column, tree.threshold, tree.weights)
     draft = Draft(problem, grown)
     draft.make_leaves(collapsed)
-    _Pruner(draft, grown, settings.confidence, verdicts).prune()
+    by_round: list[Verdict] = []
+    _Pruner(draft, grown, settings.confidence, None if verdicts is None else by_round).prune()
+    if verdicts is not None:
+        verdicts += _in_order_by_hand(by_round, tree)
     return draft.tree()
 
 
@@ -72,6 +75,19 @@ def _collapsed(tree: Tree, verdicts: list[Verdict] | None) -> Array:
             weights = tuple(tree.weights[node].tolist())
             verdicts.append(Verdict(node, node, "collapse", weights, float(as_leaf[node]), float(as_tree[node])))
     return nodes
+
+
+def _in_order_by_hand(verdicts: list[Verdict], tree: Tree) -> list[Verdict]:
+    """From left to right with children first, and a raised subtree judged again straight after its raising."""
+    keys: list[tuple[int, ...]] = [()]
+    last_raising = np.zeros(len(tree), np.intp)  # by place, as an index into `keys`
+    for verdict in verdicts:
+        place = int(tree.position[verdict.node])
+        end = place + int(tree.size[verdict.node])
+        keys.append((*keys[last_raising[place]], end, -place))
+        if verdict.action == "raise":
+            last_raising[place:end] = len(keys) - 1
+    return [verdict for _, verdict in sorted(zip(keys[1:], verdicts))]
 
 
 class _Pruner:
@@ -126,8 +142,8 @@ class _Pruner:
         if self.verdicts is not None:
             actions = np.where(to_leaf, "leaf", np.where(to_raise, "raise", "keep"))
             facts = (nodes, draft.test[nodes], actions, draft.weights[nodes], as_leaf, as_tree, as_branch)
-            children_first = np.lexsort((waiting_within, draft.end[nodes]))
-            columns = (fact[children_first[stands[children_first]]].tolist() for fact in (*facts, draft.test[heaviest]))
+            children_first = places_of(stands)[::-1]
+            columns = (fact[children_first].tolist() for fact in (*facts, draft.test[heaviest]))
             for node, test, action, weights, *rest in zip(*columns):
                 self.verdicts.append(Verdict(node, test, action, tuple(weights), *rest))
         self.is_waiting[draft.place[nodes[stands]]] = False

@@ -69,6 +69,21 @@ def test_subtree_raising_matches_the_twin(monkeypatch, entries_per_round):
     assert min(reached["raise"], reached["raise with holes"], reached["filled"]) >= 5, reached
 
 
+@pytest.mark.parametrize("entries_per_round", [0, 10**9])
+@pytest.mark.parametrize("holes", [0.0, 0.02])
+def test_pruning_is_explained_in_the_twins_order_with_its_estimates(monkeypatch, entries_per_round, holes):
+    monkeypatch.setattr(prune, "_ENTRIES_PER_ROUND", entries_per_round)
+    X, y = random_rows(np.random.default_rng(3), "wwwii", 600, 3, holes=holes, noise=0.4)
+    decisions = pathtree.explain(X, y, min_leaf=1, confidence=0.5, depth=99).pruning
+    assert sum(decision.action == "raise" for decision in decisions) >= 3
+    # After a raising the twin also judges again the nodes whose rows are unchanged, so it has more.
+    by_hand = iter(Twin(X, y, min_leaf=1, confidence=0.5).estimates)
+    for decision in decisions:
+        if decision.action != "collapse":
+            estimates = decision.as_leaf, decision.as_subtree, decision.as_heaviest_branch
+            assert pytest.approx(estimates, abs=1e-5) in by_hand
+
+
 @pytest.mark.parametrize("holes", [0.0, 0.1])
 @pytest.mark.parametrize("algorithm", ["c45", "id3"])
 def test_levels_cut_into_many_batches_give_the_same_tree(monkeypatch, algorithm, holes):

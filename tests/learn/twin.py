@@ -70,6 +70,7 @@ class Twin:
         many = [cat and not 0.3 * weight(self.rows) - len(v) > EPS for cat, v in zip(self.categorical, self.values)]
         self.many_valued = [flag and not all(many) for flag in many]
         self.events = set()
+        self.estimates = []
         self.root = self.grow(self.rows, frozenset(), 0)
         if self.c45:
             self.collapse(self.root)
@@ -191,6 +192,7 @@ class Twin:
         heaviest = children[::-1][pick([weight(child.rows) for child in children[::-1]])]
         raised = self.refilled(heaviest, node.rows)
         L, P, Q = self.cost(Node(node.rows)), self.cost(node), self.cost(raised)
+        self.estimates.append((L, P, Q))
         if L - (P + 0.1) < EPS and L - (Q + 0.1) < EPS:
             self.events.add("leaf")
             node.make_leaf()
