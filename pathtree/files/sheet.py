@@ -13,6 +13,9 @@ from ..errors import InputError
 Row = Sequence[str]
 Names = Sequence[str | int] | str | int
 
+# The curly quotes and the dashes that editors and phones put in place of what was typed.
+_AS_TYPED = str.maketrans("\u2018\u2019\u201a\u201c\u201d\u201e\u2010\u2013\u2014\u2212", "'''\"\"\"----")
+
 
 @dataclass(frozen=True)
 class ReadOptions:
@@ -96,8 +99,8 @@ def tidy(cell: str) -> str:
 
 
 def folded(cell: str) -> str:
-    """Alike for spellings that differ only in letter case, spacing, letter width or a final full stop."""
+    """Alike for spellings that differ only in letter case, spacing, letter width, typography or a final stop."""
     cell = tidy(cell)
-    return " ".join((cell if cell.isascii() else unicodedata.normalize("NFKC", cell)).casefold().split()).removesuffix(
-        "."
-    )
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFKC", cell).translate(_AS_TYPED)
+    return " ".join(cell.casefold().split()).removesuffix(".")

@@ -193,6 +193,8 @@ def test_what_is_ambiguous_names_its_place_and_its_flag(read, text, message, opt
         ("a;y\n1.5;p\n2,5;q\n3.5;p\n", "Row 3.*decimal mark"),
         ("a,y\n2024-01-01,p\n2024-13-01,q\n2024-02-01,p\n", "Row 3.*not a date"),
         ("a,y\nred,p\nblue,q\nred,p\nred.,q\n", "'red', 'red.'"),
+        ("a,y\nd'Or,p\nblue,q\nd'Or,p\nd\u2019Or,q\n", "Row 5.*spellings"),
+        ("a,y\n18-25,p\nolder,q\n18-25,p\n18\u201325,q\n", "Row 5.*spellings"),
         ("a,y\n1,p\n2,q\na,y\n3,p\n", "Row 4 repeats the header"),
         ("a\0b", "NUL"),
     ],
