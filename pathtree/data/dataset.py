@@ -43,6 +43,10 @@ class Dataset:
     def classes(self) -> tuple[Any, ...]:
         return self.target.categories
 
+    def refuse_without_labels(self) -> None:
+        if (self.labels < 0).all():
+            raise InputError(f"The target {self.target.name!r} has no value in any row. Fill it in, or choose another.")
+
     def frame(self) -> Frame:
         def cells(index: int) -> Cells:
             return cells_of_column(self.columns[index], self.values[index])

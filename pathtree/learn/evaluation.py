@@ -85,6 +85,7 @@ def cross_validate(
 ) -> Evaluation:
     """Predict each row from a table that was learnt on the other stratified folds. `settings` are `fit`'s."""
     data = as_dataset(X, y, settings.pop("categorical", None), settings.pop("feature_names", None))
+    data.refuse_without_labels()
     weights = checked_weights(settings.pop("sample_weight", None), len(data))
     fold_of = stratified_folds(data.labels, folds, seed)
     predicted = np.zeros(len(data), np.intp)

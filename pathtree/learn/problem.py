@@ -31,6 +31,7 @@ class Problem:
 
     def __init__(self, data: Dataset, sample_weight: Any = None) -> None:
         keep_freed_memory()
+        data.refuse_without_labels()
         self.data = data
         weights = checked_weights(sample_weight, len(data))
         self.source = np.flatnonzero(data.labels >= 0 if weights is None else (data.labels >= 0) & (weights > 0))

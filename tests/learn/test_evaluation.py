@@ -14,6 +14,12 @@ def test_counts_precision_and_recall():
     assert result.recall == (1, 0.5, None, 0)
 
 
+@pytest.mark.parametrize("learn", [fit, cross_validate])
+def test_an_empty_target_is_named(learn):
+    with pytest.raises(InputError, match="target 'class' has no value in any row"):
+        learn([[1], [2]], [None, None])
+
+
 def test_folds_are_seeded_and_stratified():
     labels = np.repeat([0, 1, -1], [70, 30, 5])
     folds = stratified_folds(labels, 10, seed=1)
