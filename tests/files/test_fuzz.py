@@ -1,6 +1,7 @@
 """Any bytes give a result or our own error."""
 
 import io
+import re
 from collections import Counter
 
 import numpy as np
@@ -23,6 +24,7 @@ from .test_models import VERSION_1
 from .test_other_formats import ARFF
 
 TOKENS = [*(bytes([byte]) for byte in b",;\n\"' \t?-10.{}[]%\\\xff\0"), b"e999", b"null", b"true"]
+JSON_VALUES = [b"0", b"-1", b"0.5", b"1e308", b"1e999", b"9" * 400, b"NaN", b"null", b"true", b'""', b"[]", b"{}"]
 
 
 def uncompressed_workspace(program):
@@ -62,6 +64,13 @@ def damaged(content, rng, keep_length):
     return bytes(content[: rng.integers(len(content))] if rng.random() < 0.1 else content)
 
 
+def with_another_value(content, rng):
+    """Still JSON, so that the damage gets past the parser and reaches our own checks."""
+    values = list(re.finditer(rb'(?:"[^"]*"|[\w.-]+)(?=[,\]}])', content))
+    old, other = (values[index] for index in rng.integers(len(values), size=2))
+    return content[: old.start()] + rng.choice([other[0], *JSON_VALUES]) + content[old.end() :]
+
+
 def outcomes(path):
     def as_model():
         table = pathtree.load(path)
@@ -89,9 +98,11 @@ def test_damaged_files(tmp_path, name):
     @settings(max_examples=300)
     @given(seeds)
     def check(seed):
-        (tmp_path / name).write_bytes(
-            damaged(SAMPLES[name], np.random.default_rng(seed), name.endswith((".mat", ".xlsx")))
-        )
+        rng = np.random.default_rng(seed)
+        if name.endswith(".json") and rng.random() < 0.7:
+            (tmp_path / name).write_bytes(with_another_value(SAMPLES[name], rng))
+        else:
+            (tmp_path / name).write_bytes(damaged(SAMPLES[name], rng, name.endswith((".mat", ".xlsx"))))
         seen["result" in set(outcomes(tmp_path / name))] += 1
 
     check()
