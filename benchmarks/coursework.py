@@ -6,6 +6,7 @@ import math
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -34,7 +35,8 @@ def coursework() -> None:
         print("\nThe comparison with the original needs ../shared and GNU Octave.")
     heading("Growth of the ports, per tree level", "program", "20,000 rows", "200,000 rows", "growth", "n log n allows")
     for program in ("construct_tree", "tree_fit"):
-        per_level = [_seconds_per_level(program, rows) for rows in (20_000, 200_000)]
+        times, levels = side_by_side(*(_run_and_count_levels(program, rows) for rows in (20_000, 200_000)))
+        per_level = [seconds / count for seconds, count in zip(times, levels)]
         allowed = 10 * math.log(200_000) / math.log(20_000)
         row(program, *map(duration, per_level), f"**{per_level[1] / per_level[0]:.1f}x**", f"{allowed:.1f}x")
 
@@ -57,13 +59,15 @@ def _beside_the_original() -> None:
     row("diabetes, 768 x 8", *compared([ours, float(seconds)]))
 
 
-def _seconds_per_level(program: str, rows: int) -> float:
+def _run_and_count_levels(program: str, rows: int) -> Callable[[], int]:
     """Each column takes either side of 0.5 equally often, and labels follow those sides, so both programs finish."""
     rng = np.random.default_rng(0)
     sides = np.unpackbits((np.arange(rows) % 32).astype(np.uint8)[:, None], axis=1)[:, 3:]
     X, y = (sides + np.repeat(rng.random((rows // 32, 5)), 32, axis=0)) / 2, sides.sum(axis=1) >= 3
     if program == "tree_fit":
-        (seconds,), (tree,) = side_by_side(partial(matlab.tree_fit, X, [2] * 5, y))
-        return seconds / matlab.table_from_tree(tree, [2] * 5).depth
-    (seconds,), ((fv, _, _),) = side_by_side(partial(matlab.construct_tree, X, y, range(1, 6)))
-    return seconds / fv.shape[1]
+        return lambda: _levels(matlab.tree_fit(X, [2] * 5, y))
+    return lambda: matlab.construct_tree(X, y, range(1, 6))[0].shape[1]
+
+
+def _levels(tree: object) -> int:
+    return 1 + max(_levels(child) for _, child in tree[1:]) if isinstance(tree, list) else 0

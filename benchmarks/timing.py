@@ -7,8 +7,8 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-_SECONDS_TO_SPEND = 2.0
-_MOST_ROUNDS = 30
+_SECONDS_TO_SPEND = 4.0
+_MOST_ROUNDS = 100
 
 
 def side_by_side(*contenders: Callable[[], Any]) -> tuple[list[float], list[Any]]:
