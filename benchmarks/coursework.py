@@ -6,9 +6,9 @@ import math
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -35,8 +35,7 @@ def coursework() -> None:
         print("\nThe comparison with the original needs ../shared and GNU Octave.")
     heading("Growth of the ports, per tree level", "program", "20,000 rows", "200,000 rows", "growth", "n log n allows")
     for program in ("construct_tree", "tree_fit"):
-        times, levels = side_by_side(*(_run_and_count_levels(program, rows) for rows in (20_000, 200_000)))
-        per_level = [seconds / count for seconds, count in zip(times, levels)]
+        per_level = _seconds_per_level(program, (20_000, 200_000))
         allowed = 10 * math.log(200_000) / math.log(20_000)
         row(program, *map(duration, per_level), f"**{per_level[1] / per_level[0]:.1f}x**", f"{allowed:.1f}x")
 
@@ -59,15 +58,17 @@ def _beside_the_original() -> None:
     row("diabetes, 768 x 8", *compared([ours, float(seconds)]))
 
 
-def _run_and_count_levels(program: str, rows: int) -> Callable[[], int]:
+def _seconds_per_level(program: str, sizes: tuple[int, ...]) -> list[float]:
+    samples = [_evenly_divided(rows) for rows in sizes]
+    if program == "tree_fit":
+        times, trees = side_by_side(*(partial(matlab.tree_fit, X, [2] * 5, y) for X, y in samples))
+        return [seconds / matlab.table_from_tree(tree, [2] * 5).depth for seconds, tree in zip(times, trees)]
+    times, results = side_by_side(*(partial(matlab.construct_tree, X, y, range(1, 6)) for X, y in samples))
+    return [seconds / fv.shape[1] for seconds, (fv, _, _) in zip(times, results)]
+
+
+def _evenly_divided(rows: int) -> tuple[Any, Any]:
     """Each column takes either side of 0.5 equally often, and labels follow those sides, so both programs finish."""
     rng = np.random.default_rng(0)
     sides = np.unpackbits((np.arange(rows) % 32).astype(np.uint8)[:, None], axis=1)[:, 3:]
-    X, y = (sides + np.repeat(rng.random((rows // 32, 5)), 32, axis=0)) / 2, sides.sum(axis=1) >= 3
-    if program == "tree_fit":
-        return lambda: _levels(matlab.tree_fit(X, [2] * 5, y))
-    return lambda: matlab.construct_tree(X, y, range(1, 6))[0].shape[1]
-
-
-def _levels(tree: object) -> int:
-    return 1 + max(_levels(child) for _, child in tree[1:]) if isinstance(tree, list) else 0
+    return (sides + np.repeat(rng.random((rows // 32, 5)), 32, axis=0)) / 2, sides.sum(axis=1) >= 3
