@@ -10,6 +10,8 @@ from .settings import Settings
 
 # Scores this close are equal.
 TIE = 1e-10
+# NumPy is so slow to reduce along a last axis this short that a transposed copy pays for itself.
+_SHORT_AXIS = 32
 
 
 def phi(weights: Array) -> Array:
@@ -26,7 +28,9 @@ def phi_table(most: int) -> Array:
 
 def weight_and_errors(class_weights: Array) -> tuple[Array, Array]:
     """For each node, all its weight and the part outside the majority."""
-    by_class = np.ascontiguousarray(class_weights.T)  # NumPy is slow to reduce along a short last axis
+    by_class = class_weights.T
+    if len(by_class) <= _SHORT_AXIS:
+        by_class = np.ascontiguousarray(by_class)
     weight = by_class.sum(axis=0)
     return weight, weight - by_class.max(axis=0)
 
