@@ -10,6 +10,7 @@ from .batch import Batch
 from .measures import phi
 from .problem import Problem
 from .settings import Settings
+from .shelf import renumber
 
 
 class BranchScorer:
@@ -54,7 +55,7 @@ class BranchScorer:
             cells = places_of(totals > 0)
             return cells, totals.take(cells).astype(float, copy=False)
         if weights is not None:
-            cells, cell_of = np.unique(keys, return_inverse=True)
+            cells, cell_of = renumber(keys, columns * len(batch.nodes) << cell_bits)
             return cells, np.bincount(cell_of, weights)
         keys.sort()
         starts = run_starts(keys)

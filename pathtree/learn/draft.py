@@ -69,11 +69,10 @@ class Draft:
         counts = self._edges.searchsorted(keys + self._stride) - starts
         return self._edge_child.take(ranges(starts, counts)), counts
 
-    def within(self, nodes: Array) -> tuple[Array, Array]:
-        """The living nodes of some subtrees, each with the index of its subtree."""
-        owner, members = self._by_place.between(self.place[nodes], self.end[nodes])
-        living = places_of(self.alive.take(members))
-        return owner.take(living), members.take(living)
+    def within(self, nodes: Array) -> Array:
+        """The living nodes of some subtrees."""
+        members = self._by_place.between(self.place[nodes], self.end[nodes])[1]
+        return members.compress(self.alive.take(members))
 
     def summed(self, members: Array, values: Array) -> Array:
         """For the `members` that `within` gave: each inner node's sum of the values in its subtree."""
@@ -95,7 +94,7 @@ class Draft:
     def make_leaves(self, nodes: Array) -> None:
         """`nodes` are in depth-first order."""
         nodes = nodes[is_outermost(self.end[nodes])]
-        self.alive[self.within(nodes)[1]] = False
+        self.alive[self.within(nodes)] = False
         self.alive[nodes] = True
         self._rest_at(nodes)
 
@@ -105,7 +104,7 @@ class Draft:
 
     def raise_into(self, nodes: Array, children: Array) -> None:
         """Put each child's subtree in its parent's place."""
-        kept = self.within(children)[1]
+        kept = self.within(children)
         grandchildren, counts = self.children(children)
         self.make_leaves(nodes)
         self.alive[kept], self.alive[children] = True, False

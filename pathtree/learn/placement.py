@@ -95,7 +95,7 @@ class Placement:
     def _reweigh(self, nodes: Array, moves: Moves, whole: Moves) -> Array:
         """Add the moves to the subtrees of these nodes, and return what changed. `whole` are those without holes."""
         draft = self._draft
-        members = draft.within(nodes)[1]
+        members = draft.within(nodes)
         index_of = np.empty(draft.count, np.intp)
         index_of[members] = np.arange(len(members))
         staying = draft.settled.take(members, axis=0) * (draft.column.take(members) == LEAF)[:, None]

@@ -19,12 +19,16 @@ class Shelf:
         return len(self.places)
 
     def count(self, firsts: Array, ends: Array) -> Array:
-        return self.places.searchsorted(ends) - self.places.searchsorted(firsts)
+        return self._runs(firsts, ends)[1]
+
+    def _runs(self, firsts: Array, ends: Array) -> tuple[Array, Array]:
+        """Where the items of each range of places start, and how many there are."""
+        starts = self.places.searchsorted(firsts)
+        return starts, self.places.searchsorted(ends) - starts
 
     def between(self, firsts: Array, ends: Array, with_places: bool = False) -> tuple[Array, ...]:
         """For the items in each range of places: the range's index, and each field."""
-        starts = self.places.searchsorted(firsts)
-        lengths = self.places.searchsorted(ends) - starts
+        starts, lengths = self._runs(firsts, ends)
         items = ranges(starts, lengths)
         fields = [self.places, *self.fields] if with_places else self.fields
         return np.arange(len(firsts)).repeat(lengths), *(field.take(items) for field in fields)
@@ -35,8 +39,7 @@ class Shelf:
     def replace(self, firsts: Array, ends: Array, places: Array, *fields: Array) -> None:
         """Take out the items in some ranges of places, which are in ascending order, and put in others."""
         new = Shelf(places, *fields)
-        starts = self.places.searchsorted(firsts)
-        lengths = self.places.searchsorted(ends) - starts
+        starts, lengths = self._runs(firsts, ends)
         leaving = ranges(starts, lengths)
         pairs = list(zip([self.places, *self.fields], [new.places, *new.fields]))
         if len(firsts) and np.array_equal(new.places.searchsorted(ends), lengths.cumsum()) and len(new) == len(leaving):
