@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from ..errors import MissingLibrary
 from .parser import parse
 
-MISTAKE = 2
+DIFFERENT, MISTAKE = 1, 2
 _INTERRUPTED, _BROKEN_PIPE = 130, 141  # what a shell reports for SIGINT and SIGPIPE
 
 
@@ -28,7 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         note(f"error: {error_text(error)}")
         try:
-            sys.stdout.flush()
+            _flush()
         except OSError:
             _abandon_output()
         return MISTAKE
@@ -43,8 +43,13 @@ def _run(argv: Sequence[str] | None) -> int:
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: note(str(message))
         status: int = command.run(arguments)
-    sys.stdout.flush()
+    _flush()
     return status
+
+
+def _flush() -> None:
+    if sys.stdout is not None:
+        sys.stdout.flush()
 
 
 def _abandon_output() -> None:

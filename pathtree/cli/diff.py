@@ -16,11 +16,10 @@ from ..files.models import load
 from ..render.json_values import json_text
 from ..table.grid import printable
 from ..table.table import PathTable
-from . import MISTAKE
+from . import DIFFERENT, MISTAKE
 from .inputs import read_options
 from .output import emit, emit_lines, error_text, note
 
-DIFFERENT = 1
 _REGIONS_IN_JSON = 100
 _FAILURES = (ValueError, OSError, MissingLibrary)
 

@@ -6,11 +6,11 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from ..errors import InputError
-from ..files.disk import suffix_of, write_atomically
+from ..files.disk import refuse_unwritable, suffix_of, write_atomically
 from ..table.grid import printable
 
 _FORMAT_OF_SUFFIX = {
@@ -25,7 +25,10 @@ _SECONDS_BEFORE_PROGRESS = 0.5
 
 
 def note(text: str) -> None:
-    print(f"pathtree: {printable(text)}", file=sys.stderr)
+    """Where standard error is closed or full, the note is lost and the work goes on."""
+    if sys.stderr is not None:  # print would take None for standard output
+        with suppress(OSError):
+            print(f"pathtree: {printable(text)}", file=sys.stderr)
 
 
 def error_text(error: BaseException) -> str:
@@ -40,6 +43,8 @@ def emit(content: str | bytes, path: str | None = None) -> None:
     if path is not None and path != "-":
         write_atomically(path, data)
         return
+    if sys.stdout is None:
+        raise InputError("Standard output is closed, so the result has nowhere to go.")
     # A single large write can end early without an error, so the rest is written until a closed pipe says so.
     rest = memoryview(data)
     while rest:
@@ -64,12 +69,13 @@ def check_output(path: str | None, *inputs: str | None) -> None:
         raise InputError(f"{path} cannot be written: there is no folder {os.path.dirname(path)}.")
     if os.path.isfile(path) and any(name and os.path.exists(name) and os.path.samefile(name, path) for name in inputs):
         raise InputError(f"{path} is also an input, and would be lost. Choose another name for the output.")
+    refuse_unwritable(path)
 
 
 @contextmanager
 def progress(doing: str) -> Iterator[Callable[[float], None] | None]:
     """A function that takes the share done. It shows only on a terminal, and only for long work."""
-    if not sys.stderr.isatty():
+    if sys.stderr is None or not sys.stderr.isatty():
         yield None
         return
     began = time.monotonic()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import time
 from collections import Counter
@@ -20,61 +21,78 @@ from ..matlab.notation import path_text, tree_text, vector_text
 from ..matlab.path_program import stops_on_padding
 from ..matlab.reproduction import example_data, outcome_of
 from ..matlab.run import CourseworkError, Visit
-from ..matlab.tables import NestedResult, PathsResult, table_of
+from ..matlab.tables import NestedResult, PathsResult, nested_result, table_of
 from .octave import PREDICTOR_OF, queries_for, run_octave
 
-AGREE, BOTH_STOP, PADDING, DIFFER = "agree", "both stop", "padding", "differ"
+AGREE, BOTH_STOP, PADDING, NAN_LEAF, DIFFER = "agree", "both stop", "padding", "NaN leaf", "differ"
 MOST_RANDOM_CASES = 100_000
 _PADDING_ERROR = re.compile("vertical dimensions mismatch|resiz|A\\(I\\) = X", re.IGNORECASE)
 _MOST_SHRINKING_ROUNDS = 200
 
 
-class Verdict(NamedTuple):
+class Agreement(NamedTuple):
+    """How far the folder's code and the port agree on one data set."""
+
     kind: str
     detail: str = ""
 
 
 @dataclass(frozen=True)
-class Check:
-    """`first` is the first disagreement, counted from 1; `smallest` is it shrunk, with its own verdict."""
+class FolderReport:
+    """`first` is the first disagreement, counted from 1; `smallest` is it shrunk, with its own agreement."""
 
     program: str
-    verdicts: Sequence[Verdict]
+    agreements: Sequence[Agreement]
     first: int | None = None
-    smallest: tuple[Arguments, Verdict] | None = None
+    smallest: tuple[Arguments, Agreement] | None = None
 
     @property
     def counts(self) -> Counter[str]:
-        return Counter(verdict.kind for verdict in self.verdicts)
+        return Counter(agreement.kind for agreement in self.agreements)
 
 
-def check(folder: Path, program: str, cases: Sequence[Arguments], seconds: float, shrink: bool) -> Check:
+def compare_folder(
+    folder: Path, program: str, cases: Sequence[Arguments], seconds: float, shrink: bool
+) -> FolderReport:
     """`seconds` limits the run on all the cases, and then the shrinking."""
     # Code that cannot even run the coursework's example is broken, and must not pass for stopping as the port does.
     trial, *answers = run_octave(folder, program, [code_dataset(example_data()), *cases], seconds)
     if trial["error"] and all(answer["error"] for answer in answers):
         raise InputError(f"{folder / program}.m fails even on the coursework's example: {trial['error']}")
-    verdicts = [judge(program, case, answer) for case, answer in zip(cases, answers)]
-    first = next((index for index, verdict in enumerate(verdicts) if verdict.kind == DIFFER), None)
+    agreements = [compare_answer(program, case, answer) for case, answer in zip(cases, answers)]
+    first = next((index for index, agreement in enumerate(agreements) if agreement.kind == DIFFER), None)
     if first is None:
-        return Check(program, verdicts)
-    smallest = _shrink(folder, program, cases[first], verdicts[first], seconds) if shrink else None
-    return Check(program, verdicts, first + 1, smallest)
+        return FolderReport(program, agreements)
+    smallest = _shrink(folder, program, cases[first], agreements[first], seconds) if shrink else None
+    return FolderReport(program, agreements, first + 1, smallest)
 
 
-def judge(program: str, case: Arguments, answer: dict[str, Any]) -> Verdict:
+def compare_answer(program: str, case: Arguments, answer: dict[str, Any]) -> Agreement:
     visits: list[Visit] = []
     port, error = outcome_of(program, case, visits), answer["error"]
     if "tree" not in answer and "fv" not in answer:
         if program == "construct_tree" and _PADDING_ERROR.search(error) and stops_on_padding(visits):
-            return Verdict(PADDING, error)
+            return Agreement(PADDING, error)
         if isinstance(port, CourseworkError):
-            return Verdict(BOTH_STOP, f"the port names the quirk {port.quirk}, and the folder's code says: {error}")
-        return Verdict(DIFFER, f"the port has a result, but the folder's code stops: {error}")
+            return Agreement(BOTH_STOP, f"the port names the quirk {port.quirk}, and the folder's code says: {error}")
+        return Agreement(DIFFER, f"the port has a result, but the folder's code stops: {error}")
+    with_nan = _with_nan_leaf(case, visits) if "tree" in answer else None
+    if with_nan and tree_text(answer["tree"]) == tree_text(with_nan.nested()):
+        detail = _prediction_difference(program, with_nan, case, answer)
+        return Agreement(DIFFER if detail else NAN_LEAF, detail)
     if isinstance(port, CourseworkError):
-        return Verdict(DIFFER, f"the folder's code has a result, but the original stops on the quirk {port.quirk}")
+        return Agreement(DIFFER, f"the folder's code has a result, but the original stops on the quirk {port.quirk}")
     detail = next(_differences(port, answer), "") or _prediction_difference(program, port, case, answer)
-    return Verdict(DIFFER if detail else AGREE, detail)
+    return Agreement(DIFFER if detail else AGREE, detail)
+
+
+def _with_nan_leaf(case: Arguments, visits: Sequence[Visit]) -> NestedResult | None:
+    """What `tree_fit` gives where `mode` of no rows is NaN. Only data of one column takes it there."""
+    if case.ds.shape[1] > 1 or len(visits[-1].rows):
+        return None
+    root, left, _ = visits
+    threshold = root.thresholds[1]
+    return nested_result([1, [threshold, left.label], [threshold, math.nan]], case.X_type)
 
 
 def _differences(port: PathsResult | NestedResult, answer: dict[str, Any]) -> Iterator[str]:
@@ -82,8 +100,7 @@ def _differences(port: PathsResult | NestedResult, answer: dict[str, Any]) -> It
         if tree_text(answer["tree"]) != tree_text(port.nested()):
             yield _contrast("tree", tree_text(answer["tree"]), tree_text(port.nested()))
         return
-    paths = [tuple(zip(steps[::2], steps[1::2])) for steps in answer["fv"]]
-    for row, pair in enumerate(zip_longest(paths, port.paths), 1):
+    for row, pair in enumerate(zip_longest(answer["fv"], port.paths), 1):
         if pair[0] != pair[1]:
             yield _contrast(f"row {row} of fv", *("absent" if path is None else path_text(path) for path in pair))
     for name, expected in (("c", port.c), ("thresholds", port.thresholds)):
@@ -99,8 +116,9 @@ def _prediction_difference(
         is_excused = not answer["error"] or isinstance(port, PathsResult) and not port.paths
         return "" if is_excused else f"{PREDICTOR_OF[program]} stops: {answer['error']}"
     queries = queries_for(case)
+    has_nan_leaf = isinstance(port, NestedResult) and any(label != label for *_, label in port.entries)
     for query, found, expected in zip_longest(queries, answer["predictions"], table_of(port).predict(queries).tolist()):
-        if value_text(found) != value_text(expected):
+        if value_text(found) != value_text(expected) and not (found != found and expected == -1 and has_nan_leaf):
             what = f"the label of {vector_text(query)}" if query is not None else "an extra label"
             return _contrast(what, value_text(found), value_text(expected))
     return ""
@@ -134,7 +152,9 @@ def random_cases(count: int, seed: int) -> list[Arguments]:
     return cases
 
 
-def _shrink(folder: Path, program: str, case: Arguments, verdict: Verdict, seconds: float) -> tuple[Arguments, Verdict]:
+def _shrink(
+    folder: Path, program: str, case: Arguments, agreement: Agreement, seconds: float
+) -> tuple[Arguments, Agreement]:
     """Take the first simpler case that still disagrees, until none does. Each round is one run of Octave."""
     deadline = time.monotonic() + seconds
     for _ in range(_MOST_SHRINKING_ROUNDS):
@@ -143,12 +163,12 @@ def _shrink(folder: Path, program: str, case: Arguments, verdict: Verdict, secon
             answers = run_octave(folder, program, simpler, deadline - time.monotonic()) if simpler else []
         except InputError:  # out of time: what was found so far still disagrees
             break
-        judged = ((other, judge(program, other, answer)) for other, answer in zip(simpler, answers))
+        judged = ((other, compare_answer(program, other, answer)) for other, answer in zip(simpler, answers))
         found = next((pair for pair in judged if pair[1].kind == DIFFER), None)
         if found is None:
             break
-        case, verdict = found
-    return case, verdict
+        case, agreement = found
+    return case, agreement
 
 
 def _simpler(case: Arguments) -> Iterator[Arguments]:

@@ -12,8 +12,9 @@ import shutil
 import signal
 import subprocess
 import tempfile
-from collections.abc import Sequence
-from contextlib import suppress
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,9 @@ import numpy as np
 
 from ..data.columns import Array
 from ..errors import InputError
-from ..matlab.coding import Arguments
+from ..matlab.coding import Arguments, CodedData
+from ..matlab.tables import nested_result, paths_result, table_of
+from ..table.table import PathTable
 
 PREDICTOR_OF = {"construct_tree": "classifier", "tree_fit": "tree_predict"}
 _DRIVER = "pathtree_driver"
@@ -34,6 +37,22 @@ def programs_in(folder: Path) -> list[str]:
     return [program for program in PREDICTOR_OF if (folder / f"{program}.m").is_file()]
 
 
+def folder_table(folder: Path, program: str, data: CodedData, seconds: float) -> PathTable:
+    """The tree that the folder's own program grows on the data, under the data's names. It need not be the port's."""
+    (answer,) = run_octave(folder, program, [data], seconds, predict=False)
+    if answer["error"]:
+        raise InputError(f"{folder / program}.m stops: {answer['error']}")
+    try:
+        if program == "tree_fit":
+            table = table_of(nested_result(answer["tree"], data.X_type))
+        else:
+            result = paths_result(answer["fv"], answer["c"], data.numerical_cols, answer["thresholds"])
+            table = table_of(result, data.ds.shape[1])
+        return data.coding.restore(table).counting(data.dataset, data.dataset.labels)
+    except InputError as error:
+        raise InputError(f"{folder / program}.m does not give a tree for this data: {error}") from None
+
+
 def queries_for(case: Arguments) -> Array:
     """The rows to classify: the training rows, and mixtures of them with values that are unseen or in between."""
     rows = case.ds[:200]
@@ -41,12 +60,14 @@ def queries_for(case: Arguments) -> Array:
     return np.vstack((rows, mixed, rows[:3] + 0.5))
 
 
-def run_octave(folder: Path, program: str, cases: Sequence[Arguments], seconds: float) -> list[dict[str, Any]]:
+def run_octave(
+    folder: Path, program: str, cases: Sequence[Arguments], seconds: float, predict: bool = True
+) -> list[dict[str, Any]]:
     """For each case: fv, c and thresholds, or tree; predictions, if the folder can make them; and any error."""
     octave = shutil.which("octave-cli") or shutil.which("octave")
     if octave is None:
         raise InputError("GNU Octave is needed to run .m files, but neither octave-cli nor octave is on the PATH.")
-    with tempfile.TemporaryDirectory() as temporary:
+    with _cleaning_up_when_terminated(), tempfile.TemporaryDirectory() as temporary:
         home, code = Path(temporary), Path(temporary, "code")
         for source in [*folder.glob("*.m"), *folder.glob("private/*.m")]:
             (code / source.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
@@ -54,7 +75,7 @@ def run_octave(folder: Path, program: str, cases: Sequence[Arguments], seconds: 
         (code / f"{_DRIVER}.m").write_bytes(files(__package__).joinpath(f"{_DRIVER}.m").read_bytes())
         (home / "cases.bin").write_bytes(b"".join(map(_case_bytes, cases)))
         (home / "answers.jsonl").touch()
-        call = f"{_DRIVER}('{program}', {int((code / f'{PREDICTOR_OF[program]}.m').exists())})"
+        call = f"{_DRIVER}('{program}', {int(predict and (code / f'{PREDICTOR_OF[program]}.m').exists())})"
         in_time = _run(
             [octave, "--norc", "--quiet", "--no-history", "--no-window-system", "--eval", call], code, seconds
         )
@@ -66,7 +87,28 @@ def run_octave(folder: Path, program: str, cases: Sequence[Arguments], seconds: 
     for answer in answers:
         message = bytes(answer["error"]).decode(errors="replace").replace(str(code), str(folder))
         answer["error"] = " ".join(message.split())
+        if "fv" in answer:
+            answer["fv"] = [tuple(zip(numbers[::2], numbers[1::2])) for numbers in answer["fv"]]
     return answers
+
+
+@contextmanager
+def _cleaning_up_when_terminated() -> Iterator[None]:
+    """SIGTERM and SIGHUP end Python without unwinding, which would leave Octave running and its folder behind."""
+
+    def unwind(number: int, _: object) -> None:
+        raise SystemExit(128 + number)
+
+    may_handle = threading.current_thread() is threading.main_thread()
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if may_handle and hasattr(signal, name)]
+    unhandled = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    for number in unhandled:
+        signal.signal(number, unwind)
+    try:
+        yield
+    finally:
+        for number in unhandled:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _case_bytes(case: Arguments) -> bytes:

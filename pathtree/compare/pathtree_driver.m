@@ -9,8 +9,8 @@ while numel(sizes) == 4
     labels = fread(source, sizes(1), 'double');
     numerical_cols = fread(source, sizes(4), 'double')';
     queries = fread(source, sizes([3 2])', 'double');
-    % An endless recursion then fails soon; a sound one uses each column at most twice.
-    max_recursion_depth(4 * sizes(2) + 16);
+    % An endless recursion then fails soon. A sound one uses up a column or a row at each level.
+    max_recursion_depth(4 * sizes(2) + min(sizes(1), 200) + 16);
     line = '';
     try
         if strcmp(program, 'tree_fit')

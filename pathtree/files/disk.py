@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from ..errors import InputError
@@ -22,6 +23,20 @@ def name_of(path: FilePath) -> str:
     return "standard input" if path == STANDARD_INPUT else os.fspath(path)
 
 
+def expand_patterns(names: Iterable[str]) -> list[str]:
+    """Replace each name that holds * or ? by its matches, in order, since Windows shells leave that to the program.
+
+    A name that exists, or that matches nothing, stays as it is. Brackets are part of a name, as on Windows.
+    """
+    import glob
+
+    expanded = []
+    for name in names:
+        matches = [] if os.path.lexists(name) else sorted(glob.glob(name.replace("[", "[[]")))
+        expanded += matches or [name]
+    return expanded
+
+
 @contextmanager
 def naming(path: FilePath) -> Iterator[None]:
     """Put the file's name before any complaint about its content."""
@@ -33,15 +48,41 @@ def naming(path: FilePath) -> Iterator[None]:
 
 def read_bytes(path: FilePath) -> bytes:
     if path == STANDARD_INPUT:
+        if sys.stdin is None:
+            raise InputError("Standard input is closed.")
         return sys.stdin.buffer.read()
     with open(path, "rb") as file:
         return file.read()
 
 
+def refuse_unwritable(path: FilePath) -> None:
+    """Renaming would replace a read-only file, so its own permissions are asked first."""
+    if os.path.isdir(path):
+        raise OSError(errno.EISDIR, "This is a folder; name a file in it", os.fspath(path))
+    is_file = os.path.isfile(path) and _descriptor_named(path) is None
+    if is_file and not (os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222):
+        raise OSError(errno.EACCES, "This file is read-only", os.fspath(path))
+
+
+def _descriptor_named(path: FilePath) -> int | None:
+    """The open file that a name such as /dev/stdout or /dev/fd/3 stands for."""
+    while os.path.exists(path):
+        folder, name = os.path.split(os.path.abspath(path))
+        if name.isdecimal() and os.path.realpath(folder) == os.path.realpath("/dev/fd"):
+            return int(name)
+        if not os.path.islink(path):
+            break
+        path = os.path.join(os.path.realpath(folder), os.readlink(path))
+    return None
+
+
 def write_atomically(path: FilePath, content: bytes) -> None:
     """Write beside the target and rename, so that it holds either its old content or all of the new."""
-    if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe must not be replaced
-        with open(path, "wb") as file:
+    refuse_unwritable(path)
+    descriptor = _descriptor_named(path)
+    # A device or a pipe must not be replaced, and nor must a file that the shell has opened, perhaps to append.
+    if descriptor is not None or os.path.exists(path) and not os.path.isfile(path):
+        with open(path if descriptor is None else os.dup(descriptor), "wb") as file:
             file.write(content)
         return
     target = os.path.realpath(path)

@@ -73,10 +73,12 @@ def run_tree_fit(X_train: Array, X_type: Sequence[int], y_train: Array, visits: 
     return top[0]
 
 
-def _stop(node: Visit, quirk: str, reason: str) -> CourseworkError:
+def _stop(node: Visit, quirk: str, reason: str, has_nan_leaf: bool = False) -> CourseworkError:
     # Quirk empty-branch: whatever then stops the program, the cause is the call without rows.
     if not len(node.rows):
         quirk, reason = "empty-branch", "the numerical split above it left no row on this side"
+        if has_nan_leaf:
+            reason += ", where GNU Octave 7 stops; MATLAB gives a NaN leaf, by its documentation, as Octave 10 does"
     return CourseworkError("tree_fit", quirk, node.place(), reason)
 
 
@@ -86,7 +88,7 @@ def _leaf_label(node: Visit, y: Array, width: int) -> float | None:
     # Quirk columns-exhausted: used columns stay in the matrix, so this holds only for data with one column.
     if width == 1:
         if not len(y):
-            raise _stop(node, "empty-branch", "")
+            raise _stop(node, "empty-branch", "", has_nan_leaf=True)
         labels, counts = np.unique(y, return_counts=True)
         return float(labels[counts.argmax()])
     return None

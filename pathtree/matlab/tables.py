@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from numbers import Real
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -37,6 +38,7 @@ class NestedResult:
     """What `tree_fit` gives, as its branches in depth-first order, and the `X_type` needed to read it.
 
     Each entry is (depth, value, column, label): a node has a column, a leaf a label, and the leaf [] neither.
+    That leaf gives no answer, and nor does one whose label is NaN, which is MATLAB's `mode` of no rows.
     """
 
     entries: tuple[tuple[int, float, int | None, float | None], ...]
@@ -82,7 +84,7 @@ def nested_result(tree: Any, X_type: Any) -> NestedResult:
     try:
         while pending:
             depth, value, child = pending.pop()
-            if depth and not isinstance(child, list | tuple):
+            if isinstance(child, Real) or depth and not isinstance(child, list | tuple):
                 entries.append((depth, float(value), None, float(child)))
                 continue
             if depth and not child:
@@ -97,7 +99,7 @@ def nested_result(tree: Any, X_type: Any) -> NestedResult:
         if isinstance(error, InputError):
             raise
         raise InputError("tree must be nested lists of the form [column, [value, child], ...].") from None
-    if any(value != value or label != label for _, value, _, label in entries):
+    if any(value != value for _, value, _, _ in entries):
         raise InputError("tree holds a value that is NaN.")
     return NestedResult(tuple(entries), tuple(types))
 
@@ -122,7 +124,7 @@ def table_of(result: PathsResult | NestedResult, width: int = 0) -> PathTable:
         names = default_names(len(is_numerical), first=1)
         paths = list(_live_paths(result, names))
     else:
-        program, labels = "tree_fit", [label for *_, label in result.entries if label is not None]
+        program, labels = "tree_fit", [label for *_, label in result.entries if _is_answer(label)]
         is_numerical = [kind == NUMERICAL for kind in result.X_type]
         names = default_names(len(is_numerical), first=1)
         paths = list(_nested_paths(result, names))
@@ -139,6 +141,10 @@ def table_of(result: PathsResult | NestedResult, width: int = 0) -> PathTable:
     for steps, label in paths:
         builder.add(steps, label)
     return PathTable(columns, classes, builder.tree(), named=False, fallback=False, algorithm=program, origin=result)
+
+
+def _is_answer(label: float | None) -> TypeGuard[float]:
+    return label is not None and label == label
 
 
 def _live_paths(result: PathsResult, names: Sequence[str]) -> Iterator[tuple[list[Step], float]]:
@@ -172,5 +178,5 @@ def _nested_paths(result: NestedResult, names: Sequence[str]) -> Iterator[tuple[
                 steps[depth - 1 :] = [(names[tested - 1], "=", value)]
         if column is not None:
             forks[depth:] = [(column, [])]
-        elif label is not None:
+        elif _is_answer(label):
             yield list(steps), label

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from pathtree.compare.against import AGREE, BOTH_STOP, DIFFER, PADDING, judge
+from pathtree.compare.against import AGREE, BOTH_STOP, DIFFER, PADDING, compare_answer
 from pathtree.compare.octave import run_octave
 from pathtree.matlab import tree_fit, tree_predict
 from pathtree.matlab.coding import Arguments
@@ -34,14 +34,14 @@ def test_the_reference_gives_every_recorded_result(monkeypatch, program):
         expected = case[program]
         assert bool(answer["error"]) == ("error" in expected), case["id"]
         if "fv" in answer:
-            answer["fv"] = [np.reshape(steps, (-1, 2)).tolist() for steps in answer["fv"]]
+            answer["fv"] = [list(map(list, path)) for path in answer["fv"]]
         for name in set(expected) - {"error", "unrepaired_error"}:
             assert answer[name] == (expected[name] if expected[name] is not None else [-1] * len(answer[name])), case[
                 "id"
             ]
 
 
-def verdicts_on_drawn_batches(folder, program):
+def agreements_on_drawn_batches(folder, program):
     seen = Counter()
 
     @settings(max_examples=6, phases=[Phase.generate])
@@ -49,9 +49,14 @@ def verdicts_on_drawn_batches(folder, program):
     def check(drawn, seed):
         cases = drawn + [coursework_case(seed + offset) for offset in range(40)]
         for case, answer in zip(cases, run_octave(folder, program, cases, 300)):
-            verdict = judge(program, case, answer)
-            assert verdict.kind != DIFFER, (verdict.detail, case.ds.tolist(), case.labels.tolist(), case.numerical_cols)
-            seen[verdict.kind] += 1
+            agreement = compare_answer(program, case, answer)
+            assert agreement.kind != DIFFER, (
+                agreement.detail,
+                case.ds.tolist(),
+                case.labels.tolist(),
+                case.numerical_cols,
+            )
+            seen[agreement.kind] += 1
 
     check()
     return seen
@@ -59,7 +64,7 @@ def verdicts_on_drawn_batches(folder, program):
 
 @both_programs
 def test_the_port_equals_the_reference(program):
-    seen = verdicts_on_drawn_batches(REFERENCE, program)
+    seen = agreements_on_drawn_batches(REFERENCE, program)
     assert seen[AGREE] > 100 and seen[BOTH_STOP] > 10
 
 
@@ -74,7 +79,7 @@ def originals(tmp_path):
 @needs_shared
 @both_programs
 def test_the_port_equals_the_originals(originals, program):
-    seen = verdicts_on_drawn_batches(originals, program)
+    seen = agreements_on_drawn_batches(originals, program)
     assert seen[AGREE] > 100 and seen[BOTH_STOP] > 10
     assert (seen[PADDING] > 10) == (program == "construct_tree")
 
@@ -93,7 +98,7 @@ def test_a_lone_cell_gives_an_empty_leaf():
     tree = tree_fit([[3]], [2], [1])
     assert tree == [1, [3, 1], [3, []]] and tree_predict(tree, [[3], [4]], [2]).tolist() == [1, -1]
     case = Arguments(np.array([[3.0]]), np.array([1.0]), (1,))
-    assert judge("tree_fit", case, *run_octave(REFERENCE, "tree_fit", [case], 60)).kind == AGREE
+    assert compare_answer("tree_fit", case, *run_octave(REFERENCE, "tree_fit", [case], 60)).kind == AGREE
 
 
 def test_the_example_script():
