@@ -14,11 +14,11 @@ if TYPE_CHECKING:
     from .data.dataset import Dataset
     from .errors import InputError
     from .estimator import PathTreeClassifier
+    from .explanation import Explanation, explain
     from .files.datasets import read_data
     from .files.models import load, save
     from .learn.evaluation import Evaluation, cross_validate, evaluate
     from .learn.fit import fit
-    from .render.explanation import Explanation, explain
     from .render.export import export
     from .render.plots import plot_thresholds, plot_tree
     from .render.regions_plot import plot_regions
@@ -38,7 +38,7 @@ _NAMES_BY_MODULE = {
     "files.models": ["load", "save"],
     "learn.evaluation": ["Evaluation", "cross_validate", "evaluate"],
     "learn.fit": ["fit"],
-    "render.explanation": ["Explanation", "explain"],
+    "explanation": ["Explanation", "explain"],
     "render.export": ["export"],
     "render.plots": ["plot_thresholds", "plot_tree"],
     "render.regions_plot": ["plot_regions"],

@@ -1,16 +1,21 @@
 """Imports point one way."""
 
 import ast
+import re
 
 from .support import ROOT
 
 LAYERS = [
-    {"errors", "phrases", "threads"},
+    {"errors", "phrases", "threads", "display", "native"},
+    {"buffers"},
+    {"speed"},
     {"data"},
     {"table"},
     {"learn"},
     {"matlab"},
+    {"teach"},
     {"files", "render", "compare"},
+    {"explanation", "marking"},
     {"cli", "estimator", "testing"},
     {"__init__", "__main__"},
 ]
@@ -21,7 +26,8 @@ def imports():
     """Each part of the package with each other part that it imports, inside functions too."""
     for path in (ROOT / "pathtree").rglob("*.py"):
         location = path.relative_to(ROOT / "pathtree").with_suffix("").parts
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        source = re.sub(r"^if TYPE_CHECKING:\n(    .*\n|\n)*", "", path.read_text("utf-8"), flags=re.MULTILINE)
+        for node in ast.walk(ast.parse(source)):
             if isinstance(node, ast.ImportFrom):
                 assert not (node.module or "").startswith("pathtree"), f"{path} should use a relative import"
                 if node.level == len(location) and node.module:

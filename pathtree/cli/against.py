@@ -13,9 +13,8 @@ from ..data.columns import default_names, value_text
 from ..errors import InputError
 from ..files.disk import expand_patterns
 from ..matlab.coding import Arguments, code_dataset
-from ..phrases import counted
+from ..phrases import counted, printable
 from ..render.spreadsheet import csv_text
-from ..table.grid import printable
 from . import DIFFERENT, MISTAKE
 from .coursework_input import coursework_data
 from .output import check_output, emit, emit_lines, error_text, note

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from typing import Any
 
@@ -13,15 +13,30 @@ from ..errors import InputError, MissingLibrary
 from ..files.datasets import rows_of
 from ..files.disk import naming, read_bytes, suffix_of
 from ..files.models import load
+from ..phrases import printable
 from ..render.json_values import json_text
-from ..table.grid import printable
 from ..table.table import PathTable
 from . import DIFFERENT, MISTAKE
 from .inputs import read_options
 from .output import emit, emit_lines, error_text, note
+from .parser import examples
+from .reading_flags import MODEL_HELP, add_model_variable, add_reading
 
 _REGIONS_IN_JSON = 100
 _FAILURES = (ValueError, OSError, MissingLibrary)
+
+
+def add_flags(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("first", metavar="A", help=MODEL_HELP)
+    add("others", metavar="B", nargs="+", help="models to compare with A; several get a line each, and are grouped")
+    add("--data", help="count and rank the regions by this file's rows, and give both accuracies")
+    add("--format", type=str.lower, choices=["text", "json"], default="text", help="default: text")
+    add("--regions", type=int, metavar="N", help="the most regions to list (default: 5 in text, 100 in JSON)")
+    add_model_variable(command)
+    add_reading(command, for_training=False)
+    command.epilog = examples("diff old.json new.json --data test.csv", "diff solution.mat submissions/*.mat")
+    command.epilog += "\n\nExit status: 0 if all are equivalent to A; 1 if any differs; 2 if any cannot be compared."
 
 
 def run(arguments: Namespace) -> int:

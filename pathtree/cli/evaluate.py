@@ -2,16 +2,31 @@
 
 from __future__ import annotations
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from ..errors import InputError
 from ..files.models import load
 from ..learn.evaluation import cross_validate, evaluate
 from ..render.predictions import evaluation_text, unseen_notes
-from .inputs import rows_for, settings, training_data
+from .inputs import rows_for, training_data
+from .learning_flags import add_learning, settings
 from .output import emit, note, progress
+from .parser import examples
+from .reading_flags import DATA_HELP, MODEL_HELP, add_model_variable, add_reading
 
 _FOLDS = 10
+
+
+def add_flags(command: ArgumentParser) -> None:
+    command.add_argument("data", metavar="DATA", help=DATA_HELP)
+    either = command.add_mutually_exclusive_group()
+    either.add_argument("--model", help=f"{MODEL_HELP}, to test on DATA")
+    either.add_argument("--folds", type=int, help="cross-validate with this many stratified folds (default: 10)")
+    command.add_argument("--seed", type=int, default=0, help="for dealing out the folds (default: 0)")
+    add_model_variable(command)
+    add_learning(command)
+    add_reading(command)
+    command.epilog = examples("evaluate iris.csv --folds 10", "evaluate test.csv --model iris.json")
 
 
 def run(arguments: Namespace) -> int:

@@ -2,15 +2,29 @@
 
 from __future__ import annotations
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from ..learn.fit import fit
 from ..phrases import counted
-from .inputs import settings, training_data
+from ..render.paths import path_grid
+from .inputs import training_data
+from .learning_flags import add_learning, settings
 from .output import check_output, emit_lines, note, progress
+from .parser import examples
+from .reading_flags import DATA_HELP, add_reading
 
 # With -o the table is in the file, so the terminal needs only its beginning.
 _PATHS_BESIDE_A_FILE = 30
+
+
+def add_flags(command: ArgumentParser) -> None:
+    command.add_argument("data", metavar="DATA", help=DATA_HELP)
+    command.add_argument("-o", "--output", metavar="MODEL", help="save as .json or .mat")
+    add_learning(command)
+    add_reading(command)
+    command.epilog = examples(
+        "fit weather.csv -o weather.json", "fit marks.xlsx --target grade --ignore id --algorithm id3"
+    )
 
 
 def run(arguments: Namespace) -> int:
@@ -26,7 +40,7 @@ def run(arguments: Namespace) -> int:
         save(table, arguments.output)
     note(summary)
     shown = _PATHS_BESIDE_A_FILE if arguments.output else len(table)
-    emit_lines(table.grid(shown).text())
+    emit_lines(path_grid(table, shown).text())
     if len(table) > shown:
         emit_lines(f"... and {counted(len(table) - shown, 'more path')}; pathtree show prints them all.")
     return 0

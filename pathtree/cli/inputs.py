@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from argparse import Namespace
 from dataclasses import fields
-from typing import Any
 
 from ..data.dataset import Dataset
 from ..files.datasets import Rows, read_rows, read_training_file
@@ -13,7 +12,6 @@ from ..files.sheet import ReadOptions
 from ..table.table import PathTable
 from .output import note
 
-_SETTINGS = ("algorithm", "criterion", "min_leaf", "confidence", "prune", "max_depth")
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
@@ -21,10 +19,6 @@ def read_options(arguments: Namespace) -> ReadOptions:
     given = {field.name: getattr(arguments, field.name) for field in fields(ReadOptions) if field.name in arguments}
     given["delimiter"] = _DELIMITER_NAMES.get(arguments.delimiter, arguments.delimiter)
     return ReadOptions(**given)
-
-
-def settings(arguments: Namespace) -> dict[str, Any]:
-    return {name: getattr(arguments, name) for name in _SETTINGS if getattr(arguments, name) is not None}
 
 
 def training_data(arguments: Namespace) -> tuple[Dataset, list[int] | None, str]:

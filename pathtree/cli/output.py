@@ -11,7 +11,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..files.disk import refuse_unwritable, suffix_of, write_atomically
-from ..table.grid import printable
+from ..phrases import printable
 
 _FORMAT_OF_SUFFIX = {
     ".md": "markdown",

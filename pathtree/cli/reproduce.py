@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from ..data.frames import Frame, frame_of
@@ -13,6 +13,31 @@ from ..matlab.reproduction import EXAMPLE_QUERY, Reproduction, reproduce
 from ..render.coursework import reproduction_text
 from .coursework_input import coursework_data
 from .output import check_output, emit, note
+from .parser import examples
+from .reading_flags import DATA_HELP, add_numerical_cols, add_reading
+
+
+def add_flags(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("data", metavar="DATA", nargs="?", help=f"{DATA_HELP} (default: the coursework's own example)")
+    add_numerical_cols(command)
+    add("--nested", action="store_true", help="run tree_fit instead of construct_tree")
+    add("--classify", metavar="ROW|FILE", help='a row such as "90,1,10", or a file of rows')
+    add("-o", "--output", metavar="MODEL", help="save as .json, or as a .mat that the MATLAB code can use")
+    add = command.add_argument_group("checking your own .m files").add_argument
+    add("--against", metavar="DIR", help="compare with the folder's .m files. This RUNS THE FOLDER'S CODE under Octave")
+    add(
+        "--random", type=int, metavar="N", help="compare on N small random data sets, and shrink the first disagreement"
+    )
+    add("--seed", type=int, default=0, help="for --random (default: 0)")
+    add("--timeout", type=float, default=120, metavar="SECONDS", help="the time limit for Octave (default: 120)")
+    add_reading(command)
+    command.epilog = examples(
+        "reproduce",
+        'reproduce iris.csv --classify "5.1,3.5,1.4,0.2" -o iris.mat',
+        "reproduce marks.csv --nested --numerical-cols 1,3",
+        "reproduce --against my_solution --random 200",
+    )
 
 
 def run(arguments: Namespace) -> int:

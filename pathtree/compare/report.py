@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..data.columns import value_text
-from ..phrases import counted, first_few
-from ..table.grid import printable
+from ..phrases import counted, first_few, printable
 from ..table.paths import conjunction
 
 if TYPE_CHECKING:

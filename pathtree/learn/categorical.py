@@ -5,10 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from ..data.columns import Array
-from ..table.tree import EPSILON, places_of, run_lengths, run_starts
+from ..table.tree import EPSILON
 from .batch import Batch
 from .measures import phi
 from .problem import Problem
+from .runs import places_of, run_lengths, run_starts
 from .settings import Settings
 from .shelf import renumber
 

@@ -8,9 +8,10 @@ import numpy as np
 
 from ..data.columns import Array
 from ..errors import InputError
-from ..table.tree import EPSILON, places_of, ranges
+from ..table.tree import EPSILON
 from .batch import Batch
 from .problem import Problem
+from .runs import places_of, ranges
 from .shelf import renumber
 
 MOST_PIECES = 100_000_000

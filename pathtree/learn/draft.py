@@ -9,10 +9,11 @@ import numpy as np
 
 from ..data.columns import Array
 from ..table.builder import refuse_too_many_weights
-from ..table.tree import LEAF, Tree, arrange, pick, places_of, ranges, shares
+from ..table.tree import LEAF, Tree, arrange, shares
 from .divide import share_out
 from .grow import Grown
 from .problem import Problem
+from .runs import pick, places_of, ranges
 from .shelf import Shelf
 
 _STEPS_BETWEEN_SWEEPS = 4

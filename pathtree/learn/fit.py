@@ -48,4 +48,12 @@ def fit(
 
 
 def learnt_table(data: Dataset, tree: Tree, settings: Settings) -> PathTable:
-    return PathTable(data.columns, data.classes, tree, data.target.name, data.named, algorithm=settings.algorithm)
+    return PathTable(
+        data.columns,
+        data.classes,
+        tree,
+        data.target.name,
+        data.named,
+        algorithm=settings.algorithm,
+        reading=getattr(data, "reading", None),
+    )

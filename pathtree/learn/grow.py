@@ -9,12 +9,13 @@ import numpy as np
 
 from ..data.columns import Array
 from ..table.builder import refuse_too_many_weights
-from ..table.tree import EPSILON, LEAF, NO_ANSWER, Tree, places_of
+from ..table.tree import EPSILON, LEAF, NO_ANSWER, Tree
 from .batch import Batch
 from .divide import Division, divide, refuse_too_many_pieces
 from .measures import weight_and_errors
 from .offers import Offers, offers_for
 from .problem import Problem, unsigned
+from .runs import places_of
 from .settings import Settings
 
 Recorder = Callable[[Array, Offers], None]
@@ -142,7 +143,18 @@ class _Grower:
                     cut[nodes] = cut_at_midpoint(values, cut[nodes], above[nodes])
                 threshold[nodes] = values[cut[nodes]]
         return Grown(
-            Tree(parent, branch, column, threshold, np.full(self.count, NO_ANSWER), weights), cut, self.resting
+            Tree(
+                parent,
+                branch,
+                column,
+                threshold,
+                np.full(self.count, NO_ANSWER),
+                weights,
+                np.zeros(self.count, bool),
+                np.zeros((0, 2), int),
+            ),
+            cut,
+            self.resting,
         )
 
 

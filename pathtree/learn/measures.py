@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterable
+
 import numpy as np
 
 from ..data.columns import Array
@@ -47,3 +50,9 @@ def split_of_holes(total: Array, known: Array) -> Array:
 def least_on_a_side(known: Array, classes: int, settings: Settings) -> Array:
     """The weight that a cut must leave on each side."""
     return np.maximum(settings.min_leaf, np.minimum(25 if settings.is_c45 else 0, 0.1 * known / classes))
+
+
+def entropy_of(weights: Iterable[float]) -> float:
+    present = [weight for weight in weights if weight > 0]
+    total = sum(present)
+    return sum(weight / total * math.log2(total / weight) for weight in present) + 0.0

@@ -14,10 +14,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data.columns import Array
-from ..table.tree import EPSILON, places_of
+from ..table.tree import EPSILON
 from .batch import Batch, Sorter
 from .measures import TIE, gain_ratio, least_on_a_side, phi, split_of_holes
 from .problem import Problem, unsigned
+from .runs import places_of
 from .settings import Settings
 
 _FIXED_POINT_BITS = 54

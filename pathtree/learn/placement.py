@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data.columns import Array
-from ..table.tree import LEAF, places_of, run_starts
+from ..table.tree import LEAF
 from .draft import Draft
 from .grow import Grown
+from .runs import places_of, run_starts
 from .shelf import Shelf
 
 

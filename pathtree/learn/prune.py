@@ -11,13 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data.columns import Array
-from ..table.tree import EPSILON, LEAF, Tree, places_of
+from ..table.tree import EPSILON, LEAF, Tree
 from .draft import Draft, finished, is_outermost
 from .estimate import estimated_errors
 from .grow import Grown
 from .measures import weight_and_errors
 from .placement import Moves, Placement
 from .problem import Problem
+from .runs import places_of
 from .settings import Settings
 from .shelf import renumber
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..data.columns import Array
-from ..table.tree import places_of, ranges, run_lengths, run_starts
+from .runs import places_of, ranges, run_lengths, run_starts
 
 
 class Shelf:

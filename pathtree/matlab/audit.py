@@ -8,13 +8,13 @@ is not a finding.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..data.columns import value_text
-from ..learn.measures import TIE
-from ..learn.trace import Finding, bits, entropy_of
-from ..phrases import counted
+from ..learn.measures import TIE, entropy_of
+from ..phrases import bits, counted
 from .nodes import Intended, Nodes
 from .path_program import binarise, stops_on_padding
 from .rounding import is_same, rival_threshold, rounding_rival
@@ -23,6 +23,20 @@ from .run import CourseworkError, Visit
 ROUNDING = "rounding"
 # (quirk, what the code did, what is right)
 _Claim = tuple[str, str, str]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A quirk of the coursework that changed something, or a choice that `rounding` alone decided."""
+
+    quirk: str
+    node: int
+    place: str
+    computed: str
+    right: str
+
+    def __str__(self) -> str:
+        return f"{self.quirk} at node {self.node} ({self.place}): {self.computed} {self.right}"
 
 
 def audit(nodes: Nodes) -> list[Finding]:

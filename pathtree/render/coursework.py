@@ -11,15 +11,14 @@ from ..data.columns import value_text
 from ..data.frames import Frame
 from ..errors import InputError
 from ..learn.fit import fit
-from ..learn.trace import Finding
-from ..matlab.audit import ROUNDING, audit
+from ..matlab.audit import ROUNDING, Finding, audit
 from ..matlab.nodes import Nodes
 from ..matlab.notation import path_text, tree_text, vector_text
 from ..matlab.reproduction import Reproduction
 from ..matlab.tables import NestedResult
-from ..phrases import counted
-from ..table.grid import Grid, printable
+from ..phrases import counted, printable
 from ..table.table import PathTable
+from .grid import Grid
 
 _MOST_DATA_ROWS = 20
 

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..data.columns import value_text
-from ..learn.trace import Step
-from ..table.grid import amount, display_width, printable
+from ..phrases import amount, printable
 from ..table.table import PathTable
 from ..table.tree import LEAF, NO_ANSWER, depth_within
+from ..teach.trace import Step
+from .grid import display_width
 
 MOST_BOXES = 250
 # Okabe and Ito's colours, which readers with colour blindness can tell apart, then some of Paul Tol's.

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ..table.grid import Grid, html_text, printable
+from ..phrases import printable
+from .grid import Grid, html_text
 
 
 @dataclass(frozen=True)

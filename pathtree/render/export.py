@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 from ..data.columns import value_text
 from ..errors import InputError
-from ..table.grid import amount, printable
+from ..phrases import amount, printable
 from ..table.paths import conjunction
 from ..table.table import PathTable
 from ..table.tree import NO_ANSWER
+from .paths import path_grid
 
 if TYPE_CHECKING:
-    from .explanation import Explanation
+    from ..explanation import Explanation
 
 TABLE_FORMATS = ("text", "tree", "rules", "markdown", "latex", "csv", "sql", "dot", "mermaid", "html")
 PICTURE_FORMATS = ("png", "svg", "pdf")
@@ -46,15 +47,15 @@ def export(table: PathTable | Explanation, format: str = "text") -> str:
         case "markdown":
             from .document import as_markdown
 
-            return as_markdown([table.grid()])
+            return as_markdown([path_grid(table)])
         case "latex":
             from .latex import as_latex
 
-            return as_latex([table.grid()])
+            return as_latex([path_grid(table)])
         case "csv":
             from .spreadsheet import csv_text
 
-            grid = table.grid()
+            grid = path_grid(table)
             return csv_text([grid.header, *grid.rows])
         case "sql":
             from .sql import as_sql

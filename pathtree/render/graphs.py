@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from ..data.columns import value_text
-from ..table.grid import amount, printable
+from ..phrases import amount, printable
 from ..table.table import PathTable
 from ..table.tree import LEAF, NO_ANSWER
 

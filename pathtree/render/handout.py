@@ -6,11 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ..data.columns import Column, value_text
-from ..learn.trace import Candidate, Cut, Finding, Pruning, Step, Trace, bits, entropy_formula, entropy_of
-from ..phrases import counted
-from ..table.grid import Grid, amount
+from ..learn.measures import entropy_of
+from ..matlab.audit import Finding
+from ..phrases import amount, bits, counted
+from ..teach.trace import Candidate, Cut, Pruning, Step, Trace, entropy_formula
 from .coursework import audit_summary
 from .document import Block, Heading, Lines, Paragraph
+from .grid import Grid
+from .paths import path_grid
 
 _MOST_PATHS = 150
 _MOST_CLASS_COLUMNS = 8
@@ -28,7 +31,7 @@ def handout(trace: Trace, steps: Sequence[Step], left_out: int) -> Iterator[Bloc
         yield from pruning_blocks(pruning)
     yield from result_blocks(trace)
     if trace.table is not None:
-        yield trace.table.grid(_MOST_PATHS)
+        yield path_grid(trace.table, _MOST_PATHS)
         if len(trace.table) > _MOST_PATHS:
             yield Paragraph(f"The table has {counted(len(trace.table) - _MOST_PATHS, 'more path')}.")
 

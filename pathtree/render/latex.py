@@ -6,8 +6,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from ..table.grid import Grid, printable
+from ..phrases import printable
 from .document import Block, Heading, Lines, Paragraph
+from .grid import Grid
 
 _PREAMBLE = r"""\documentclass[a4paper]{article}
 \usepackage[margin=2cm]{geometry}

@@ -8,15 +8,16 @@ from importlib.resources import files
 from typing import Any
 
 from ..data.columns import value_text
-from ..learn.trace import Step, Trace
 from ..phrases import counted
-from ..table.grid import html_text
 from ..table.table import PathTable
 from ..table.tree import EPSILON, LEAF
+from ..teach.trace import Step, Trace
 from .diagram import BAR, LIT_COLOUR, LIT_FILL, Box, Diagram, class_colour, steps_diagram, table_diagram
 from .document import Block, Heading, Paragraph, as_html
+from .grid import html_text
 from .handout import findings_by_node, introduction, left_out_text, pruning_blocks, result_blocks, step_blocks
 from .json_values import jsonable
+from .paths import path_grid
 
 _PIXELS = 16
 _OFFLINE = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
@@ -122,7 +123,7 @@ def _trying(table: PathTable) -> str:
         '<form id="row" class="pane"><p><strong>Try a row.</strong> '
         '<output id="answer" aria-live="polite"></output></p>'
         f'<div class="fields">{"".join(inputs)}</div></form>\n'
-        f'<div id="paths" class="pane" tabindex="0" role="region" aria-label="Paths">{table.grid().html()}</div>'
+        f'<div id="paths" class="pane" tabindex="0" role="region" aria-label="Paths">{path_grid(table).html()}</div>'
     )
 
 

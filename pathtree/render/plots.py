@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from ..data.columns import Column, column_position, date_text, value_text
 from ..errors import InputError, require
-from ..phrases import counted
-from ..table.grid import printable
+from ..phrases import counted, printable
 from ..table.table import PathTable
 from .diagram import BAR, LIT_COLOUR, LIT_FILL, class_colour, table_diagram
 
 if TYPE_CHECKING:
-    from .explanation import Explanation
+    from ..explanation import Explanation
 
 _FONT_POINTS = 10
 _MOST_IN_LEGEND = 26

@@ -11,8 +11,8 @@ from ..data.columns import value_text
 from ..data.frames import Frame
 from ..learn.evaluation import Evaluation
 from ..phrases import counted, listing
-from ..table.grid import Grid
 from ..table.table import PathTable
+from .grid import Grid
 from .spreadsheet import csv_line
 
 _MOST_PATHS_NAMED = 3

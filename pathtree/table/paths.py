@@ -2,77 +2,97 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from ..data.columns import Column, Kind, date_text, value_text
 
-Operator = Literal["=", "<=", ">"]
+Operator = Literal["=", "in", "<=", ">", "<", ">="]
 
 
 @dataclass(frozen=True)
 class Condition:
-    """One test on a path. A date threshold is in seconds since 1970."""
+    """One test on a path. "in" takes a tuple of categories. A date threshold is in seconds since 1970."""
 
     column: str
     operator: Operator
     value: Any
-    kind: Kind = "numeric"
+    kind: Kind = field(default="numeric", compare=False)
 
     @property
     def value_text(self) -> str:
+        if self.operator == "in":
+            return f"{{{', '.join(map(value_text, self.value))}}}"
         return date_text(self.value) if self.kind == "date" else value_text(self.value)
 
     @property
     def edge_text(self) -> str:
         """The condition on a branch of a drawing, whose node already names the column."""
-        return self.value_text if self.operator == "=" else f"{self.operator} {self.value_text}"
+        return self.value_text if self.operator in ("=", "in") else f"{self.operator} {self.value_text}"
 
     def __str__(self) -> str:
         return f"{self.column} {self.operator} {self.value_text}"
 
 
-def branch_condition(column: Column, threshold: float, branch: int) -> Condition:
-    """`branch` is a category code, or 0 for at most the threshold and 1 for above it."""
+def one_of(column: str, categories: Sequence[Any]) -> Condition:
+    if len(categories) == 1:
+        return Condition(column, "=", categories[0], "categorical")
+    return Condition(column, "in", tuple(categories), "categorical")
+
+
+def branch_condition(column: Column, threshold: float, codes: Sequence[int], strict: bool = False) -> Condition:
+    """`codes` are the branch's categories, or [0] for the low side of the threshold and [1] for the high side."""
     if column.is_categorical:
-        return Condition(column.name, "=", column.categories[branch], column.kind)
-    return Condition(column.name, ">" if branch else "<=", threshold, column.kind)
+        return one_of(column.name, [column.categories[code] for code in codes])
+    operators: tuple[Operator, Operator] = ("<", ">=") if strict else ("<=", ">")
+    return Condition(column.name, operators[codes[0]], threshold, column.kind)
 
 
 @dataclass(frozen=True)
 class Bounds:
-    """All that a path asks of one column: some categories, or `above` < x <= `at_most`."""
+    """All that a path asks of one column: some categories, or at most one lower and one upper limit."""
 
     column: str
     kind: Kind
     categories: tuple[Any, ...] = ()
     above: float | None = None
     at_most: float | None = None
+    at_least: float | None = None
+    below: float | None = None
 
     def narrowed(self, condition: Condition) -> Bounds:
-        if condition.operator == "=":
-            return Bounds(self.column, self.kind, (condition.value,))
-        above, at_most = self.above, self.at_most
-        if condition.operator == ">":
-            above = condition.value if above is None else max(above, condition.value)
-        else:
-            at_most = condition.value if at_most is None else min(at_most, condition.value)
-        return Bounds(self.column, self.kind, (), above, at_most)
+        """For an ordered column. Of two limits at the same value, the one that excludes it is the tighter."""
+        above, at_most, at_least, below, value = self.above, self.at_most, self.at_least, self.below, condition.value
+        if condition.operator in (">", ">="):
+            if (above is None or value > above) and (at_least is None or value >= at_least):
+                above, at_least = (value, None) if condition.operator == ">" else (None, value)
+        elif (below is None or value < below) and (at_most is None or value <= at_most):
+            below, at_most = (value, None) if condition.operator == "<" else (None, value)
+        return Bounds(self.column, self.kind, (), above, at_most, at_least, below)
 
     def __str__(self) -> str:
         if self.kind == "categorical":
-            values = [value_text(value) for value in self.categories]
-            return f"{self.column} = {values[0]}" if len(values) == 1 else f"{self.column} in {{{', '.join(values)}}}"
+            return str(one_of(self.column, self.categories))
         text = date_text if self.kind == "date" else value_text
-        if self.at_most is not None:
-            return ("" if self.above is None else f"{text(self.above)} < ") + f"{self.column} <= {text(self.at_most)}"
-        return f"{self.column} is any value" if self.above is None else f"{self.column} > {text(self.above)}"
+        lower, equal_to_lower = (self.above, "") if self.at_least is None else (self.at_least, "=")
+        upper, equal_to_upper = (self.at_most, "=") if self.below is None else (self.below, "")
+        if upper is None:
+            return f"{self.column} is any value" if lower is None else f"{self.column} >{equal_to_lower} {text(lower)}"
+        start = "" if lower is None else f"{text(lower)} <{equal_to_lower} "
+        return f"{start}{self.column} <{equal_to_upper} {text(upper)}"
 
 
 def narrow(box: dict[str, Bounds], condition: Condition) -> None:
     """Add a condition to the bounds of a path, which are keyed by column."""
-    box[condition.column] = (box.get(condition.column) or Bounds(condition.column, condition.kind)).narrowed(condition)
+    name, before = condition.column, box.get(condition.column)
+    if condition.operator not in ("=", "in"):
+        box[name] = (before or Bounds(name, condition.kind)).narrowed(condition)
+        return
+    categories = tuple(condition.value) if condition.operator == "in" else (condition.value,)
+    if before is not None:
+        categories = tuple(filter(set(before.categories).__contains__, categories))
+    box[name] = Bounds(name, "categorical", categories)
 
 
 def merged(conditions: Iterable[Condition]) -> tuple[Bounds, ...]:

@@ -1,8 +1,8 @@
-"""Send a user's rows through a table's index, a block at a time."""
+"""What each node answers, and a user's rows as blocks of numbers for the router."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -10,16 +10,16 @@ import numpy as np
 from ..data.cells import Cells, values_for
 from ..data.columns import Array, Column
 from ..data.frames import Frame
-from ..threads import keep_freed_memory, run_all
-from .index import Block, Index
-from .tree import LEAF, NO_ANSWER, Tree, pick, shares
+from ..speed import count_steps
+from ..threads import run_all
+from .passes import majorities
+from .route import Block, Router
+from .tree import LEAF, NO_ANSWER, Tree, shares
 
-# Long enough for threads to run free of the interpreter lock, short enough to stay in the cache.
-_BLOCK_ROWS = 32_768
-_BLOCK_CELLS = 1 << 21
-_FEW_ROWS = 16
-
-Rows = slice | Array
+# A block is long enough to be worth a thread's while, and short enough to stay in the cache.
+_BLOCK_ROWS = 16_384
+_BLOCK_CELLS = 1 << 19
+_STEPS_OF_A_ROW = 15
 
 
 class Predictor:
@@ -30,125 +30,103 @@ class Predictor:
     """
 
     def __init__(self, tree: Tree, columns: Sequence[Column], fallback: bool) -> None:
-        self._columns, self._fallback = columns, fallback
-        self._index = Index(tree, np.array([column.is_categorical for column in columns], bool))
+        self._tree, self._columns, self._fallback = tree, columns, fallback
         self.tested = np.flatnonzero(np.bincount(tree.column[tree.column != LEAF])).tolist()
-        self._only_numbers = all(columns[index].kind == "numeric" for index in self.tested)
-        self._slots = np.searchsorted(self.tested, self._index.column)
-        self.node_label = tree.label
-        self.node_proba = shares(tree.weights) if fallback else np.zeros(tree.weights.shape)
-        unweighted = np.flatnonzero(~self.node_proba.any(axis=1) & (tree.label != NO_ANSWER))
-        self.node_proba[unweighted, tree.label[unweighted]] = 1
-        if fallback:
-            unweighted = np.flatnonzero(~self.node_proba.any(axis=1))
-            if len(unweighted):
-                self.node_proba[unweighted] = shares(tree.summed_from_leaves(self.node_proba))[unweighted]
-            self.node_label = np.where(tree.column == LEAF, tree.label, pick(self.node_proba))
-
-    def labels(self, frame: Frame, positions: Sequence[int]) -> Array:
-        return self._answers(frame, positions, self.node_label, pick)
-
-    def probabilities(self, frame: Frame, positions: Sequence[int]) -> Array:
-        return self._answers(frame, positions, self.node_proba, lambda blended: blended)
-
-    def resting_places(self, frame: Frame, positions: Sequence[int]) -> tuple[Array, Array, Array]:
-        """Rows, nodes and shares, sorted by row."""
-        block_of, size = self._blocks(frame, positions)
-        pieces = [(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0))]
-        for start in range(0, frame.rows, size):
-            for rows, nodes, weights in self._index.spread(block_of(slice(start, start + size)), self._fallback):
-                pieces.append((rows + start, nodes, weights))
-        rows, nodes, weights = map(np.concatenate, zip(*pieces))
-        order = np.lexsort((nodes, -weights, rows))
-        return rows[order], nodes[order], weights[order]
-
-    def _answers(
-        self, frame: Frame, positions: Sequence[int], by_node: Array, from_blend: Callable[[Array], Array]
-    ) -> Array:
-        if frame.rows <= _FEW_ROWS:
-            nodes = [self._index.descend_one(row) for row in self._few_rows(frame, positions)]
-            if None not in nodes:
-                return by_node.take(np.array(nodes, np.intp), axis=0)
-        answers = np.empty((frame.rows, *by_node.shape[1:]), by_node.dtype)
-        block_of, size = self._blocks(frame, positions)
-
-        def share(rows: Rows, block: Block) -> None:
-            answers[rows] = self._shared_answers(block, by_node, from_blend)
-
-        def answer(start: int) -> Array:
-            """Returns the rows that are put off: a few with holes cost less together with those of other blocks."""
-            rows = slice(start, start + size)
-            block = block_of(rows)
-            holey = block.rows_with_holes()
-            if len(holey) == len(block.starts):
-                share(rows, block)
-                return holey[:0]
-            by_node.take(self._index.descend(block), axis=0, out=answers[rows], mode="wrap")
-            return holey + start
-
-        keep_freed_memory()
-        put_off = np.concatenate(run_all(answer, range(0, frame.rows, size), frame.rows * 4))
-        parts = [put_off[start : start + size] for start in range(0, len(put_off), size)]
-        run_all(lambda rows: share(rows, block_of(rows)), parts, len(put_off) * 4)
-        return answers
-
-    def _shared_answers(self, block: Block, by_node: Array, from_blend: Callable[[Array], Array]) -> Array:
-        count = len(block.starts)
-        blended = np.zeros((len(self._proba_by_class), count))
-        only_node = np.full(count, -1)
-        for rows, nodes, weights in self._index.spread(block, self._fallback):
-            whole = np.flatnonzero(weights == 1)
-            only_node[rows.take(whole)] = nodes.take(whole)
-            for total, proba in zip(blended, self._proba_by_class):
-                total += np.bincount(rows, weights * proba.take(nodes, mode="wrap"), count)
-        answers, whole = from_blend(blended.T), np.flatnonzero(only_node >= 0)
-        answers[whole] = by_node.take(only_node.take(whole), axis=0)
-        return answers
+        self._only_numbers = bool(columns) and all(columns[index].kind == "numeric" for index in self.tested)
+        self._in_order = range(len(columns))
+        self._routers: dict[object, Router] = {}
+        self.node_label = np.where(tree.column == LEAF, tree.label, majorities(self._votes)) if fallback else tree.label
 
     @cached_property
-    def _proba_by_class(self) -> Array:
-        return np.ascontiguousarray(self.node_proba.T)
+    def _votes(self) -> Array:
+        """The class weights that each node answers with. Where there are none, each leaf has a vote for its label."""
+        tree = self._tree
+        unweighted = (tree.totals == 0) | (not self._fallback)
+        if not unweighted.any():
+            return tree.weights
+        votes = np.zeros(tree.weights.shape)
+        votes[tree.label != NO_ANSWER, tree.label[tree.label != NO_ANSWER]] = 1
+        return np.where(unweighted[:, None], tree.summed_from_leaves(votes), tree.weights) if self._fallback else votes
 
-    def _readers(self, frame: Frame, positions: Sequence[int]) -> list[Callable[[Rows], Array]]:
-        """For each tested column, a function that gives the values of some rows."""
+    @cached_property
+    def node_proba(self) -> Array:
+        return shares(self._votes)
 
-        def reader(column: Column, cells: Cells) -> Callable[[Rows], Array]:
-            if cells.kind == "categorical":
-                return values_for(column, cells).__getitem__
-            return lambda rows: values_for(column, Cells(cells.kind, cells.values[rows]))
+    def labels(self, frame: Frame, positions: Sequence[int]) -> Array:
+        block_at, starts = self._blocks(frame, positions)
+        if len(starts) == 1:
+            return block_at(0).labels(self.node_label)
+        labels = np.empty(frame.rows, np.intp)
 
-        return [reader(self._columns[index], frame.cells(positions[index])) for index in self.tested]
+        def answer(start: int) -> None:
+            labels[start : start + starts.step] = block_at(start).labels(self.node_label)
 
-    def _few_rows(self, frame: Frame, positions: Sequence[int]) -> Iterator[list[float]]:
-        if frame.matrix is not None and self._only_numbers:
-            yield from frame.matrix.astype(float, copy=False).tolist()
-            return
-        values = [read(slice(None)).astype(float).tolist() for read in self._readers(frame, positions)]
-        for row in range(frame.rows):
-            cells = [0.0] * len(self._columns)
-            for index, column in zip(self.tested, values):
-                cells[index] = column[row]
-            yield cells
+        run_all(answer, starts, frame.rows * _STEPS_OF_A_ROW)
+        return labels
 
-    def _blocks(self, frame: Frame, positions: Sequence[int]) -> tuple[Callable[[Rows], Block], int]:
-        """A function that makes a block of some rows, and the most rows that it takes."""
-        size = max(1, min(frame.rows, _BLOCK_ROWS, _BLOCK_CELLS // max(len(self.tested), self.node_proba.shape[1], 1)))
+    def probabilities(self, frame: Frame, positions: Sequence[int]) -> Array:
+        block_at, starts = self._blocks(frame, positions)
+        by_node, answers = self.node_proba, np.empty((frame.rows, self._votes.shape[1]))
+
+        def answer(start: int) -> None:
+            block_at(start).probabilities(by_node, answers[start : start + starts.step])
+
+        run_all(answer, starts, frame.rows * _STEPS_OF_A_ROW)
+        return answers
+
+    def resting_places(self, frame: Frame, positions: Sequence[int], most: int | None) -> tuple[Array, Array, Array]:
+        """Rows, nodes and shares, sorted by row and then heaviest first."""
+        block_at, starts = self._blocks(frame, positions)
+        found = [(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0))]
+        for start in starts:
+            block = block_at(start)
+            for first in range(0, min(starts.step, frame.rows - start), block.together):
+                rows, nodes, weights = block.pieces(first)
+                order = np.lexsort((nodes, -weights, rows))
+                if most is not None:
+                    order = order[np.arange(len(rows)) - rows[order].searchsorted(rows[order]) < most]
+                found.append((rows[order] + start, nodes[order], weights[order]))
+        rows, nodes, weights = map(np.concatenate, zip(*found))
+        return rows, nodes, weights
+
+    def _blocks(self, frame: Frame, positions: Sequence[int]) -> tuple[Callable[[int], Block], range]:
+        """A function that makes the block that starts at a row, and those rows."""
+        count_steps(frame.rows * _STEPS_OF_A_ROW)
         matrix = frame.matrix
-        if matrix is not None and self._only_numbers and matrix.flags.c_contiguous and matrix.dtype.kind == "f":
+        is_ready = self._only_numbers and positions == self._in_order
+        if is_ready and matrix is not None and _can_be_read_in_place(matrix):
+            router = self._routers.get(matrix.dtype) or self._router(matrix.dtype, [matrix.dtype], self._in_order)
+            return lambda start: Block(router, matrix[start : start + _BLOCK_ROWS]), range(0, frame.rows, _BLOCK_ROWS)
 
-            def view(rows: Rows) -> Block:
-                if isinstance(rows, slice):
-                    return Block(matrix[rows], np.arange(len(matrix[rows])) * frame.width, self._index.column)
-                return Block(matrix, rows * frame.width, self._index.column)
+        columns = [(self._columns[index], frame.cells(positions[index])) for index in self.tested]
+        # Categories are looked up once, and numbers a block at a time.
+        codes = [values_for(column, cells) if cells.kind == "categorical" else None for column, cells in columns]
+        dtypes = tuple(cells.values.dtype for _, cells in columns)
+        router = self._routers.get(dtypes) or self._router(dtypes, dtypes, np.searchsorted(self.tested, self._in_order))
+        size = max(1, min(_BLOCK_ROWS, _BLOCK_CELLS // max(1, len(columns))))
 
-            return view, size
-        readers, offsets = self._readers(frame, positions), self._slots * size
+        def copied(start: int) -> Block:
+            rows = slice(start, start + size)
+            block = np.empty((max(1, len(columns)), min(size, frame.rows - start)))
+            for values, (column, cells), known in zip(block, columns, codes):
+                values[:] = values_for(column, Cells(cells.kind, cells.values[rows])) if known is None else known[rows]
+            return Block(router, block.T)
 
-        def copy(rows: Rows) -> Block:
-            count = len(range(frame.rows)[rows] if isinstance(rows, slice) else rows)
-            buffer = np.zeros((len(readers), size))
-            for slot, read in enumerate(readers):
-                buffer[slot, :count] = read(rows)
-            return Block(buffer.T, np.arange(count), offsets)
+        return copied, range(0, frame.rows, size)
 
-        return copy, size
+    def _router(self, key: object, dtypes: Sequence[np.dtype], places: Sequence[int] | Array) -> Router:
+        """`dtypes` are those of the tested columns, or one for all. Short floats are compared as short floats."""
+        tree, cuts = self._tree, self._tree.cut
+        for dtype in (np.float32, np.float16):
+            short = [index for index, found in zip(self.tested, list(dtypes) * len(self.tested)) if found.type is dtype]
+            if short:
+                cuts = np.where(np.isin(tree.column, short), tree.cut_in(dtype), cuts)
+        is_categorical = np.array([column.is_categorical for column in self._columns], bool)
+        router = Router(tree, cuts, is_categorical, np.array(places, np.intp), self._votes if self._fallback else None)
+        self._routers[key] = router
+        return router
+
+
+def _can_be_read_in_place(matrix: Array) -> bool:
+    flags = matrix.flags
+    return matrix.dtype.char in "df" and matrix.dtype.isnative and flags.c_contiguous and flags.aligned

@@ -5,32 +5,30 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from ..data.columns import Array, Column, value_text
+from ..data.columns import Array, Column
 from ..data.dataset import as_frame
 from ..data.frames import Frame
-from ..phrases import counted
+from ..display import Displayed
+from ..phrases import counted, printable
 from .builder import TreeBuilder
-from .grid import Grid, amount, printable
 from .nested import Fork, Leaf, flatten
-from .paths import Bounds, Condition, Match, Path, branch_condition, conjunction, narrow
+from .paths import Bounds, Condition, Match, Path, branch_condition, narrow
 from .predictor import Predictor
-from .tree import LEAF, NO_ANSWER, Tree
-
-_PATHS_IN_A_NOTEBOOK = 60
+from .tree import LEAF, NO_ANSWER, Tree, shares
 
 
 @dataclass(frozen=True, repr=False)
-class PathTable:
+class PathTable(Displayed):
     """An immutable classifier that holds no training rows, and compares by value.
 
     `named` is false where the column names were made up, and then data is matched by position. Without
     `fallback`, as in the coursework, a row that matches no path gets -1. `origin` is the coursework result
-    that the table was made from, kept so that a .mat file can hold it unchanged.
+    that the table was made from, kept so that a .mat file can hold it unchanged. `reading` says how its
+    training file was read, so that other files are read alike.
 
     >>> import pathtree
     >>> table = pathtree.fit([["red"], ["red"], ["blue"]], ["a", "a", "b"], algorithm="id3", feature_names=["colour"])
@@ -50,6 +48,9 @@ class PathTable:
     fallback: bool = True
     algorithm: str = ""
     origin: Any = field(default=None, compare=False)
+    reading: Any = field(default=None, compare=False)
+
+    displayed_by = "render.paths"
 
     @classmethod
     def from_paths(
@@ -105,16 +106,32 @@ class PathTable:
 
     @property
     def depth(self) -> int:
-        return len(self.tree.levels) - 1
+        return int(self.tree.depth[-1])
 
     @cached_property
     def target_column(self) -> Column:
         return Column(self.target, "categorical", self.classes)
 
     @property
+    def partial(self) -> bool:
+        """A tree that was read from text knows only the columns that it mentions."""
+        return self.algorithm == "text"
+
+    @property
     def open_ended(self) -> bool:
-        """A coursework result does not record how many columns its data had, so more may follow."""
-        return not self.named and not self.fallback
+        """Such a tree, like a coursework result, does not record how many columns its data had."""
+        return not self.named and (self.partial or not self.fallback)
+
+    @property
+    def importances(self) -> dict[str, float]:
+        """Each column's share of the decrease in Gini impurity, weighted by rows. All zero without a decrease."""
+        tree = self.tree
+        squares = np.einsum("ij,ij->i", tree.weights, tree.weights)
+        impurity = tree.totals - squares / np.where(tree.totals > 0, tree.totals, 1)
+        decrease = impurity - np.bincount(tree.parent[1:], impurity[1:], len(tree))
+        counts = (tree.column != LEAF) & (decrease > 1e-12 * tree.totals)
+        by_column = np.bincount(tree.column[counts], decrease[counts], len(self.columns))
+        return dict(zip((column.name for column in self.columns), shares(by_column).tolist()))
 
     def predict(self, X: Any) -> Array:
         """A label per row. Frames and dicts are matched by column name, arrays and lists by position."""
@@ -128,9 +145,12 @@ class PathTable:
         """Rows x classes. A coursework table gives 1 to its label, and all zeros where no path matches."""
         return self.predictor.probabilities(*self._locate(X))
 
-    def resting_places(self, X: Any) -> tuple[Array, Array, Array]:
-        """`match` as three arrays: the row, the node of `tree` where it rests, and the share that rests there."""
-        return self.predictor.resting_places(*self._locate(X))
+    def resting_places(self, X: Any, most: int | None = None) -> tuple[Array, Array, Array]:
+        """`match` as three arrays: the row, the node of `tree` where it rests, and the share that rests there.
+
+        With `most`, a row that missing values divide keeps only that many of its heaviest pieces.
+        """
+        return self.predictor.resting_places(*self._locate(X), most)
 
     def match(self, X: Any) -> list[tuple[Match, ...]]:
         """For each row the path it matched; for a row with missing values, several, heaviest first."""
@@ -181,31 +201,9 @@ class PathTable:
                 narrow(trail[depth], self.condition(node))
             yield node, tuple(trail[depth].values())
 
-    def grid(self, most: int | None = None) -> Grid:
-        """The paths as printable rows, numbered from 1."""
-        tree = self.tree
-        totals = tree.weights.sum(axis=1).tolist()
-        rows = []
-        leaves = ((node, box) for node, box in self.boxes() if tree.label[node] != NO_ANSWER)
-        for number, (node, box) in enumerate(islice(leaves, most), 1):
-            label, total = tree.label[node], totals[node]
-            confidence = f"{tree.weights[node, label] / total:.3f}" if total else "-"
-            rows.append([str(number), conjunction(box), value_text(self.classes[label]), amount(total), confidence])
-        # A table loaded without its data has no counts to show.
-        width = 5 if totals[0] else 3
-        header = ["path", "conditions", self.target, "rows", "confidence"]
-        return Grid(header[:width], [row[:width] for row in rows], "rllrr"[:width])
-
-    def __str__(self) -> str:
-        return self.grid().text()
-
     def __repr__(self) -> str:
         size = f"{counted(len(self), 'path')}, depth {self.depth}, {counted(len(self.columns), 'column')}"
         return f"<PathTable for {printable(self.target)}: {size}>"
-
-    def _repr_html_(self) -> str:
-        more = len(self) - _PATHS_IN_A_NOTEBOOK
-        return self.grid(_PATHS_IN_A_NOTEBOOK).html() + (f"<p>and {counted(more, 'more path')}</p>" if more > 0 else "")
 
     @cached_property
     def predictor(self) -> Predictor:
@@ -220,9 +218,12 @@ class PathTable:
 
     @cached_property
     def _conditions(self) -> list[Condition]:
-        tree, parent = self.tree, self.tree.parent[1:]
-        steps = zip(tree.column[parent].tolist(), tree.threshold[parent].tolist(), tree.branch[1:].tolist())
-        return [branch_condition(self.columns[index], threshold, branch) for index, threshold, branch in steps]
+        tree = self.tree
+        tests = zip(*(array[tree.parent[1:]].tolist() for array in (tree.column, tree.threshold, tree.strict)))
+        return [
+            branch_condition(self.columns[index], threshold, tree.codes(node), strict)
+            for node, (index, threshold, strict) in enumerate(tests, 1)
+        ]
 
     @cached_property
     def label_values(self) -> Array:

@@ -2,51 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from ..data.columns import Array
 from ..errors import InputError
+from .passes import add_to_parents, breadth_first
 
 EPSILON = 1e-6
 LEAF = -1
 NO_ANSWER = -1
 
 
-def pick(scores: Array) -> Array:
-    """Along the last axis, the first score within epsilon of the largest."""
-    return (scores.max(axis=-1, keepdims=True) - scores < EPSILON).argmax(axis=-1)
-
-
 def shares(weights: Array) -> Array:
     """Each row divided by its sum; a row of zeros stays as it is."""
     totals = weights.sum(axis=-1, keepdims=True)
     return weights / np.where(totals > 0, totals, 1)
-
-
-def places_of(flags: Array) -> Array:
-    """`np.flatnonzero`, without the wrappers that cost more than the work on a small array."""
-    return flags.ravel().nonzero()[0]
-
-
-def ranges(starts: Array, lengths: Array) -> Array:
-    """The runs `start, start + 1, ...` of the given lengths, joined."""
-    ends = lengths.cumsum()
-    return (starts - ends + lengths).repeat(lengths) + np.arange(ends[-1] if len(ends) else 0)
-
-
-def run_starts(values: Array) -> Array:
-    """Where each run of equal values begins."""
-    is_start = np.ones(len(values), bool)
-    np.not_equal(values[1:], values[:-1], out=is_start[1:])
-    return places_of(is_start)
-
-
-def run_lengths(starts: Array, end: int) -> Array:
-    return np.concatenate((starts[1:], [end])) - starts
 
 
 def depth_within(depths: Array, most_nodes: int, chosen: int | None) -> int:
@@ -62,9 +36,11 @@ def depth_within(depths: Array, most_nodes: int, chosen: int | None) -> int:
 class Tree:
     """Nodes in breadth-first order, so that siblings are adjacent and sorted by branch. Node 0 is the root.
 
-    `branch` is the category code that leads to a node, or 0 for `<=` and 1 for `>`. `column` is LEAF at a leaf.
-    `threshold` is 0 except at a numeric test. `label` is a class code at a leaf, else NO_ANSWER; a lone root
-    without a label is the table with no paths. `weights` is nodes x classes, summed from the leaves.
+    `branch` is the lowest category code that leads to a node, or 0 for the low side of a threshold and 1 for the
+    high side. `also` has a row (node, code) for each further category of a branch that takes a set. `column` is
+    LEAF at a leaf. `threshold` is 0 except at a numeric test, which is `<` where `strict` and otherwise `<=`.
+    `label` is a class code at a leaf, else NO_ANSWER; a lone root without a label is the table with no paths.
+    `weights` is nodes x classes, summed from the leaves.
     """
 
     parent: Array
@@ -73,16 +49,18 @@ class Tree:
     threshold: Array
     label: Array
     weights: Array
+    strict: Array
+    also: Array
 
     def __post_init__(self) -> None:
         for array in self._arrays():
-            array.flags.writeable = False
+            array.setflags(write=False)
 
-    def _arrays(self) -> list[Array]:
-        return [getattr(self, field.name) for field in fields(self)]
+    def _arrays(self) -> tuple[Array, ...]:
+        return self.parent, self.branch, self.column, self.threshold, self.label, self.weights, self.strict, self.also
 
     def __reduce__(self) -> tuple[type, tuple[Array, ...]]:
-        return Tree, tuple(self._arrays())
+        return Tree, self._arrays()
 
     def __len__(self) -> int:
         return len(self.parent)
@@ -94,6 +72,33 @@ class Tree:
         return hash(self.column.tobytes())
 
     @cached_property
+    def cut(self) -> Array:
+        """The largest value that takes each node's low branch."""
+        return self.cut_in(np.float64)
+
+    def cut_in(self, dtype: type) -> Array:
+        """The same for values of this type, which meet the threshold as that type would round it."""
+        with np.errstate(over="ignore"):
+            rounded: Array = self.threshold.astype(dtype)
+            cut = np.where(self.strict, np.nextafter(rounded, dtype(-np.inf)), rounded)
+        return np.where(np.isinf(rounded) & np.isfinite(self.threshold), self.threshold, cut)
+
+    def codes(self, node: int) -> list[int]:
+        """The categories that lead to a node, ascending; below a threshold, its side."""
+        return [int(self.branch[node]), *self._also_by_node.get(node, ())]
+
+    @cached_property
+    def _also_by_node(self) -> dict[int, list[int]]:
+        found: dict[int, list[int]] = {}
+        for node, code in self.also.tolist():
+            found.setdefault(node, []).append(code)
+        return found
+
+    @cached_property
+    def totals(self) -> Array:
+        return self.weights.sum(axis=1)
+
+    @cached_property
     def child_start(self) -> Array:
         """The children of node i are `child_start[i]` up to `child_start[i + 1]`."""
         return np.searchsorted(self.parent, np.arange(len(self) + 1))
@@ -102,49 +107,35 @@ class Tree:
         return range(self.child_start[node], self.child_start[node + 1])
 
     @cached_property
-    def levels(self) -> list[slice]:
-        levels = [slice(0, 1)]
-        while levels[-1].stop < len(self):
-            levels.append(slice(levels[-1].stop, int(self.child_start[levels[-1].stop])))
-        return levels
-
-    @cached_property
     def depth(self) -> Array:
-        return np.repeat(np.arange(len(self.levels)), [level.stop - level.start for level in self.levels])
-
-    @cached_property
-    def _families(self) -> list[tuple[Array, slice, Array]]:
-        """From the bottom up: a level's inner nodes, the level below, and where their children start in it."""
-        inner = places_of(self.column != LEAF)
-        starts = self.child_start[inner]
-        edges = inner.searchsorted([level.start for level in self.levels]).tolist()
-        by_level = zip(edges, edges[1:], self.levels[1:])
-        return [(inner[first:last], below, starts[first:last] - below.start) for first, last, below in by_level][::-1]
+        depth = [0]
+        for parent in self.parent[1:].tolist():
+            depth.append(depth[parent] + 1)
+        return np.array(depth)
 
     def summed_from_leaves(self, values: Array) -> Array:
-        """A copy in which each inner node holds the sum over its leaves."""
-        totals = values.copy()
-        for inner, below, starts in self._families:
-            totals[inner] = np.add.reduceat(totals[below], starts)
+        """A copy, as floats, in which each inner node holds the sum over its leaves."""
+        totals = np.array(values, float, order="C")
+        totals[self.column != LEAF] = 0
+        add_to_parents(self.parent, totals.reshape(len(self), -1))
         return totals
 
     @cached_property
     def size(self) -> Array:
         """Nodes in each subtree."""
-        size = np.ones(len(self), np.intp)
-        for inner, below, starts in self._families:
-            size[inner] = np.add.reduceat(size[below], starts) + 1
-        return size
+        size = np.ones((len(self), 1))
+        add_to_parents(self.parent, size)
+        return size[:, 0].astype(np.intp)
 
     @cached_property
     def position(self) -> Array:
         """Each node's place in depth-first order, which is the order of the paths."""
-        before = self.size.cumsum() - self.size
-        position = 1 + before - before.take(self.child_start[self.parent], mode="clip")  # so far, from its parent
-        position[0] = 0
-        for level in self.levels[2:]:
-            position[level] += position[self.parent[level]]
-        return position
+        position, next_free = [0], [1]
+        for parent, size in zip(self.parent[1:].tolist(), self.size[1:].tolist()):
+            position.append(next_free[parent])
+            next_free.append(next_free[parent] + 1)
+            next_free[parent] += size
+        return np.array(position)
 
     @cached_property
     def depth_first(self) -> Array:
@@ -169,27 +160,36 @@ class Tree:
             node = int(self.parent[node])
 
 
+_NO_SETS = np.zeros((0, 2), np.intp)
+
+
 def arrange(
-    parent: Array, branch: Array, column: Array, threshold: Array, label: Array, weights: Array
+    parent: Array,
+    branch: Array,
+    column: Array,
+    threshold: Array,
+    label: Array,
+    weights: Array | Callable[[Array], Array],
+    strict: Array | None = None,
+    also: Array = _NO_SETS,
 ) -> tuple[Tree, Array]:
     """Make a Tree from nodes in any order, and say which given node each of its nodes is.
 
-    Node 0 is the root. Nodes that have no parent, or hang below a leaf, are left out.
+    Node 0 is the root. Nodes that have no parent, or hang below a leaf, are left out. `weights` may be a function
+    that gives those of some nodes, so that they are held only once.
     """
-    by_parent = np.lexsort((branch, parent))
-    first = np.searchsorted(parent[by_parent], np.arange(len(parent) + 1))
-    child_count = np.where(column == LEAF, 0, np.diff(first))
-    levels = [np.zeros(1, np.intp)]
-    while len(levels[-1]):
-        levels.append(by_parent[ranges(first[levels[-1]], child_count[levels[-1]])])
-    kept = np.concatenate(levels)
-    is_leaf = column[kept] == LEAF
-    shape = (
-        np.concatenate(([-1], np.repeat(np.arange(len(kept)), child_count[kept]))),
-        np.concatenate(([0], branch[kept[1:]])).astype(np.intp),
-        column[kept].astype(np.intp),
-        np.where(is_leaf, 0.0, threshold[kept]) + 0.0,  # adding zero turns -0.0 into 0.0
-        np.where(is_leaf, label[kept], NO_ANSWER).astype(np.intp),
-    )
-    leaf_weights = weights[kept]
-    return Tree(*shape, Tree(*shape, leaf_weights).summed_from_leaves(leaf_weights)), kept
+    kept, above = breadth_first(np.where(column[parent] == LEAF, -1, parent), branch)
+    column, branch = column[kept].astype(np.intp), branch[kept].astype(np.intp)
+    is_leaf, branch[0] = column == LEAF, 0
+    threshold = np.where(is_leaf, 0.0, threshold[kept]) + 0.0  # adding zero turns -0.0 into 0.0
+    label = np.where(is_leaf, label[kept], NO_ANSWER).astype(np.intp)
+    strict = np.zeros(len(kept), bool) if strict is None else strict[kept] & ~is_leaf
+    sums = np.ascontiguousarray(weights(kept) if callable(weights) else weights[kept], float)
+    sums[~is_leaf] = 0
+    add_to_parents(above, sums)
+    if len(also):
+        place = np.zeros(len(parent), np.intp)
+        place[kept] = np.arange(len(kept))
+        also = np.column_stack((place[also[:, 0]], also[:, 1]))
+        also = also[np.lexsort(also.T[::-1])][np.count_nonzero(also[:, 0] == 0) :]
+    return Tree(above, branch, column, threshold, label, sums, strict, also), kept

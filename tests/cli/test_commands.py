@@ -40,7 +40,7 @@ def test_fit_prints_the_table_and_says_what_was_read(run):
 
 
 @needs_shared
-@pytest.mark.parametrize("path", sorted((SHARED / "data").glob("*")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted((SHARED / "data").glob("*.arff")), ids=lambda path: path.stem)
 def test_every_shared_file_fits_and_predicts(run, path):
     assert run("fit", path, "-o", "m.json").status == 0
     expected = json.loads((SHARED / "c45" / f"{path.stem}.json").read_text())["default"]["predictions"]

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import pathtree
 from pathtree import InputError, explain
-from pathtree.learn.trace import entropy_of
+from pathtree.learn.measures import entropy_of
 
 from ..generators import datasets, random_rows
 from ..support import EXAMPLES

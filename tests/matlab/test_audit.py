@@ -8,7 +8,7 @@ import pathtree
 from pathtree.matlab import CourseworkError
 from pathtree.matlab.audit import audit
 from pathtree.matlab.nodes import Nodes
-from pathtree.matlab.tracing import CourseworkTrace
+from pathtree.teach.coursework_trace import CourseworkTrace
 
 from ..generators import coursework_cases, run_case
 from ..support import RECORDED, numerical_cols

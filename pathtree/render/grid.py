@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+from ..phrases import printable
+
 # One very long cell should not pad every other row.
 _WIDEST_PADDING = 100
-
-
-def printable(text: str) -> str:
-    """Spell out control characters, so that users' text cannot break a line or steer a terminal."""
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def html_text(text: str) -> str:
@@ -27,11 +22,6 @@ def display_width(text: str) -> int:
     if text.isascii():
         return len(text)
     return sum(0 if unicodedata.combining(char) else 1 + (unicodedata.east_asian_width(char) in "WF") for char in text)
-
-
-def amount(weight: float) -> str:
-    """A number of rows, which is fractional where values were missing."""
-    return f"{weight:.3f}".rstrip("0").rstrip(".")
 
 
 @dataclass(frozen=True)

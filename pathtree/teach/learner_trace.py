@@ -10,19 +10,19 @@ import numpy as np
 
 from ..data.columns import Array, value_text
 from ..data.dataset import Dataset
-from ..phrases import counted
-from ..table.grid import amount
+from ..learn.batch import Batch
+from ..learn.divide import divide
+from ..learn.fit import learnt_table
+from ..learn.grow import Progress, cut_at_midpoint, grow, is_too_light, root_batch
+from ..learn.measures import TIE, entropy_of, gain_ratio, least_on_a_side, split_of_holes, weight_and_errors
+from ..learn.offers import Offers, cut_scorer
+from ..learn.problem import Problem
+from ..learn.prune import PRUNE_ALLOWANCE, Verdict, simplify
+from ..learn.runs import pick
+from ..learn.settings import Settings
+from ..phrases import amount, bits, counted
 from ..table.paths import branch_condition
-from ..table.tree import EPSILON, LEAF, pick, shares
-from .batch import Batch
-from .divide import divide
-from .fit import learnt_table
-from .grow import Progress, cut_at_midpoint, grow, is_too_light, root_batch
-from .measures import TIE, gain_ratio, least_on_a_side, split_of_holes, weight_and_errors
-from .offers import Offers, cut_scorer
-from .problem import Problem
-from .prune import PRUNE_ALLOWANCE, Verdict, simplify
-from .settings import Settings
+from ..table.tree import EPSILON, LEAF, shares
 from .trace import (
     MOST_ROWS_LISTED,
     Branch,
@@ -31,10 +31,8 @@ from .trace import (
     Step,
     Trace,
     best_cuts,
-    bits,
     count_table,
     entropy_formula,
-    entropy_of,
 )
 
 
@@ -90,7 +88,7 @@ class LearnerTrace(Trace):
         batch, weights = self._batch(index), tree.weights[index]
         steps = [(tree.parent[step], tree.branch[step]) for step in tree.lineage(index)][::-1]
         conditions = tuple(
-            branch_condition(self.data.columns[tree.column[above]], float(tree.threshold[above]), int(branch))
+            branch_condition(self.data.columns[tree.column[above]], float(tree.threshold[above]), [int(branch)])
             for above, branch in steps
         )
         winner = int(tree.column[index])

@@ -7,27 +7,25 @@ from dataclasses import replace
 import numpy as np
 
 from ..data.columns import Array, value_text
-from ..learn.measures import phi_table
-from ..learn.trace import (
+from ..learn.measures import entropy_of, phi_table
+from ..matlab import nested_program, path_program
+from ..matlab.audit import audit
+from ..matlab.nodes import Nodes
+from ..matlab.reproduction import Reproduction
+from ..matlab.rounding import is_same
+from ..matlab.run import CourseworkError, Visit
+from ..phrases import bits, first_few
+from ..table.paths import Condition
+from .trace import (
     MOST_BRANCHES_LISTED,
     MOST_ROWS_LISTED,
     Candidate,
     Step,
     Trace,
     best_cuts,
-    bits,
     count_table,
     entropy_formula,
-    entropy_of,
 )
-from ..phrases import first_few
-from ..table.paths import Condition
-from . import nested_program, path_program
-from .audit import audit
-from .nodes import Nodes
-from .reproduction import Reproduction
-from .rounding import is_same
-from .run import CourseworkError, Visit
 
 
 class CourseworkTrace(Trace):

@@ -7,20 +7,21 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ..data.dataset import as_dataset
-from ..errors import InputError
-from ..learn.grow import Progress
-from ..learn.settings import ALGORITHMS, settings_for
-from ..learn.trace import Finding, Pruning, Step, Trace
-from ..learn.tracing import LearnerTrace
-from ..matlab.reproduction import PROGRAMS, reproduce
-from ..matlab.tracing import CourseworkTrace
-from ..phrases import counted
-from ..table.table import PathTable
-from .document import as_html, as_markdown, as_text
-from .handout import handout
-from .json_values import json_text
-from .latex import as_latex
+from .data.dataset import as_dataset
+from .errors import InputError
+from .learn.grow import Progress
+from .learn.settings import ALGORITHMS, settings_for
+from .matlab.audit import Finding
+from .matlab.reproduction import PROGRAMS, reproduce
+from .phrases import counted
+from .render.document import as_html, as_markdown, as_text
+from .render.handout import handout
+from .render.json_values import json_text
+from .render.latex import as_latex
+from .table.table import PathTable
+from .teach.coursework_trace import CourseworkTrace
+from .teach.learner_trace import LearnerTrace
+from .teach.trace import Pruning, Step, Trace
 
 TRACE_FORMATS = ("text", "markdown", "latex", "html", "json")
 
@@ -66,7 +67,7 @@ class Explanation:
         if format == "json":
             return self._json()
         if format == "html":
-            from .lesson import lesson_page
+            from .render.lesson import lesson_page
 
             return lesson_page(self.trace, self.steps, self._selection[1])
         writer = {"text": as_text, "markdown": as_markdown, "latex": as_latex}[format]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -13,8 +12,8 @@ import numpy as np
 from ..data.columns import Array, Column
 from ..data.dataset import Dataset
 from ..errors import InputError
-from ..phrases import first_few
-from ..table.grid import amount
+from ..matlab.audit import Finding
+from ..phrases import amount, first_few
 from ..table.paths import Condition, branch_condition
 from ..table.table import PathTable
 from ..table.tree import depth_within
@@ -95,20 +94,6 @@ class Pruning:
     raised: int | None = None
 
 
-@dataclass(frozen=True)
-class Finding:
-    """A quirk of the coursework that changed something, or a choice that `rounding` alone decided."""
-
-    quirk: str
-    node: int
-    place: str
-    computed: str
-    right: str
-
-    def __str__(self) -> str:
-        return f"{self.quirk} at node {self.node} ({self.place}): {self.computed} {self.right}"
-
-
 class Trace(ABC):
     """Steps are built when asked for, so a large tree costs only what is shown of it.
 
@@ -151,23 +136,6 @@ class Trace(ABC):
         return chosen.tolist(), len(below) - len(chosen)
 
 
-def entropy_of(weights: Iterable[float]) -> float:
-    present = [weight for weight in weights if weight > 0]
-    total = sum(present)
-    return sum(weight / total * math.log2(total / weight) for weight in present) + 0.0
-
-
-def bits(value: float | None) -> str:
-    """Three decimals, and more where those would show a real amount as zero."""
-    if value is None:
-        return "-"
-    if not math.isfinite(value):
-        return "NaN" if value != value else "Inf" if value > 0 else "-Inf"
-    if abs(value) < 1e-12:
-        return "0.000"
-    return f"{value:.3f}" if abs(value) >= 0.001 else f"{value:.3g}" if abs(value) < 1e-6 else f"{value:.6f}"
-
-
 def entropy_formula(weights: Iterable[float]) -> str:
     """Such as "-9/14 log2(9/14) - 5/14 log2(5/14)"."""
     present = [weight for weight in weights if weight > 0]
@@ -195,6 +163,6 @@ def count_table(
     cells = np.bincount(np.searchsorted(listed, branch) * classes + labels, weights, (len(listed) + 1) * classes)
     rows = cells.reshape(-1, classes).astype(float).tolist()
     branches = (
-        Branch(branch_condition(column, threshold, code), tuple(row)) for code, row in zip(listed.tolist(), rows)
+        Branch(branch_condition(column, threshold, [code]), tuple(row)) for code, row in zip(listed.tolist(), rows)
     )
     return tuple(branches), len(present)

@@ -1,0 +1,1 @@
+"""Explain, check and set exercises. These compute records, and render nothing."""
