@@ -39,7 +39,7 @@ def run_against(arguments: Namespace) -> int:
         note(summary)
     if len(folders) == 1:
         return _run_folder(arguments, folders[0], cases)
-    statuses = []
+    statuses: list[int] = []
     for folder in folders:
         emit_lines(*[""] * bool(statuses), f"{printable(folder)}:")
         try:
