@@ -5,10 +5,13 @@ from __future__ import annotations
 from argparse import Namespace
 from dataclasses import fields
 
+from ..data.cells import as_categories, values_for
 from ..data.dataset import Dataset
+from ..errors import InputError
 from ..files.datasets import Rows, read_rows, read_training_file
 from ..files.disk import name_of
 from ..files.sheet import ReadOptions
+from ..phrases import listing
 from ..table.table import PathTable
 from .output import note
 
@@ -21,16 +24,31 @@ def read_options(arguments: Namespace) -> ReadOptions:
     return ReadOptions(**given)
 
 
-def training_data(arguments: Namespace) -> tuple[Dataset, list[int] | None, str]:
-    """The data, the numerical columns that its file lists, and the line that says what was read."""
+def training_data(arguments: Namespace, path: str | None = None) -> tuple[Dataset, list[int] | None, str]:
+    """The data in `path` or DATA, the numerical columns that its file lists, and the line that says what was read."""
+    path = arguments.data if path is None else path
     choices = arguments.target, arguments.categorical, arguments.ignore
-    data, sheet = read_training_file(arguments.data, *choices, read_options(arguments))
+    data, sheet = read_training_file(path, *choices, read_options(arguments))
     is_as_filed = arguments.target is None and not arguments.categorical and not arguments.ignore
-    summary = f"read {name_of(arguments.data)}: {'; '.join([data.summary(), *sheet.notes])}"
+    summary = f"read {name_of(path)}: {'; '.join([data.summary(), *sheet.notes])}"
     return data, sheet.numerical_cols if is_as_filed else None, summary
 
 
 def rows_for(table: PathTable, path: str, arguments: Namespace) -> Rows:
     rows = read_rows(path, table, read_options(arguments), arguments.target)
     note(f"read {name_of(path)}: {rows.summary}")
+    return rows
+
+
+def labelled_rows(table: PathTable, path: str, arguments: Namespace) -> Rows:
+    """As `rows_for`, for a file that must hold labels which the model could give."""
+    rows = rows_for(table, path, arguments)
+    if rows.labels is None:
+        raise InputError(f"{name_of(path)} has no column {table.target!r}. Name its labels with --target.")
+    found = as_categories(rows.labels).distinct
+    if found and not (values_for(table.target_column, rows.labels) < len(table.classes)).any():
+        raise InputError(
+            f"None of the labels in {name_of(path)} ({listing(found, 5)}) is one of the model's classes "
+            f"({listing(table.classes, 5)}). If they are in another column, name it with --target."
+        )
     return rows

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import numbers
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, timezone
+from datetime import date, datetime, time, timedelta, timezone
 from typing import Any
 
 import numpy as np
 
 from ..errors import InputError
-from .columns import EPOCH, Array, Column, Kind, meaning, plain_number
+from ..phrases import listing
+from .columns import EPOCH, LARGEST_EXACT, Array, Column, Kind, meaning, plain_number
 from .ranks import distinct_by_rank, rank
 
 
@@ -66,34 +67,54 @@ def cells_of_array(array: Array, name: str) -> Cells:
 
 def cells_of_values(values: Sequence[Any], name: str) -> Cells:
     types = set(map(type, values))
-    if all(_is_number_type(kind) for kind in types):
-        array = np.array(values)
-        if array.dtype.kind in "iuf":
+    if all(map(_is_number_type, types)) or types <= {float, int, type(None)} and float in types:
+        array = np.array(values, float if types == {float, type(None)} else None)
+        if array.dtype.kind in "iu" or array.dtype.kind == "f" and not (int in types and has_huge(array)):
             return Cells("numeric", array)
-    if types <= {float, int, type(None)} and float in types:
-        return Cells("numeric", np.array(values, dtype=float))
     try:
         codes, distinct = factorize(values)
     except TypeError:
         raise WrongType(
             f"Column {name!r} holds a container; each argument must be a string, a number, a date or missing."
         ) from None
-    return cells_of_codes(codes, distinct)
+    return cells_of_codes(codes, distinct, name)
 
 
-def cells_of_codes(codes: Array, distinct: Sequence[Any]) -> Cells:
+def cells_of_codes(codes: Array, distinct: Sequence[Any], name: str) -> Cells:
     """Work out the kind from the distinct values alone, so the cost does not follow the rows."""
     distinct = [None if is_missing(value) else _plain(value) for value in distinct]
     types = set(map(type, distinct)) - {type(None)}
     if all(_is_number_type(kind) for kind in types):
-        if not any(isinstance(value, int) and abs(value) > 2**53 for value in distinct):
+        if float in types:
+            refuse_merged_integers(distinct, name)
+        if float in types or not any(isinstance(value, int) and abs(value) > LARGEST_EXACT for value in distinct):
             return Cells("numeric", recode(codes, distinct, np.nan, float))
+    elif all(issubclass(kind, time | timedelta) for kind in types):
+        seconds = [None if span is None else seconds_in(span) for span in distinct]
+        return Cells("numeric", recode(codes, seconds, np.nan, float))
     elif all(issubclass(kind, date) for kind in types):
         return Cells("date", recode(codes, [day and seconds_of(day) for day in distinct], np.nan, float))
     if None in distinct:
         known = np.array([value is not None for value in distinct])
         codes = recode(codes, np.where(known, np.cumsum(known) - 1, -1), -1, np.int32)
     return Cells("categorical", codes, [value for value in distinct if value is not None])
+
+
+def has_huge(numbers: Array) -> bool:
+    """Whether any number is so large that a float cannot tell it from the next whole number."""
+    return bool(((numbers >= LARGEST_EXACT) | (numbers <= -LARGEST_EXACT)).any())
+
+
+def refuse_merged_integers(values: Iterable[Any], name: str) -> None:
+    seen: dict[float, int] = {}
+    for value in values:
+        if isinstance(value, int) and LARGEST_EXACT <= abs(value) < 2**1023:
+            other = seen.setdefault(float(value), value)
+            if other != value:
+                raise InputError(
+                    f"Column {name!r} holds {other} and {value}, which are too long to be told apart as numbers. "
+                    "Name it as categorical (--categorical), or leave it out (--ignore)."
+                )
 
 
 def is_missing(value: Any) -> bool:
@@ -109,7 +130,14 @@ def seconds_of(day: date) -> float:
     return (day - EPOCH).total_seconds()
 
 
+def seconds_in(span: time | timedelta) -> float:
+    """A duration in seconds, or a time of day in seconds since midnight."""
+    return span.total_seconds() if isinstance(span, timedelta) else seconds_of(datetime.combine(EPOCH, span))
+
+
 def _plain(value: Any) -> Any:
+    if isinstance(value, np.timedelta64):
+        value = value.astype("timedelta64[us]")
     if isinstance(value, np.datetime64):
         value = value.astype("datetime64[us]")
     return value.item() if isinstance(value, np.generic) else value
@@ -126,7 +154,8 @@ def as_categories(cells: Cells, whole_as_int: bool = True) -> Cells:
     values, codes = np.ascontiguousarray(cells.values), np.empty(len(cells.values), np.int32)
     found = distinct_by_rank(values, codes, rank(values, codes))
     codes[codes == len(found)] = -1
-    distinct = found.tolist()
+    # The short decimal, so that 0.1 is one category in either precision.
+    distinct = (found.astype(str).astype(float) if found.dtype == np.float32 else found).tolist()
     if cells.kind == "date":
         distinct = [Column("", "date").text(seconds) for seconds in distinct]
     elif whole_as_int and found.dtype.kind == "f":
@@ -137,6 +166,8 @@ def as_categories(cells: Cells, whole_as_int: bool = True) -> Cells:
 def training_column(name: str, cells: Cells) -> tuple[Column, Array]:
     """The column as a learner sees it: declared categories keep their order, others are sorted."""
     if cells.kind != "categorical":
+        if cells.values.dtype.kind in "iu" and cells.values.itemsize == 8 and has_huge(cells.values):
+            refuse_merged_integers(cells.values.tolist(), name)
         return Column(name, cells.kind), cells.values
     if cells.declared:
         return Column(name, "categorical", tuple(cells.distinct), declared=True), cells.values
@@ -159,13 +190,27 @@ def cells_of_column(column: Column, values: Array) -> Cells:
     return Cells(column.kind, values, column.categories, column.declared)
 
 
+def respelled(cells: Cells, column: Column) -> Cells:
+    """The same cells, with each value that resembles a category of `column` replaced by that category."""
+    if cells.kind != "categorical" or not column.categories:
+        return cells
+    known = dict(enumerate(column.categories))
+    codes, distinct = factorize([known.get(column.code_of_spelling(value), value) for value in cells.distinct])
+    return Cells("categorical", recode(cells.values, codes, -1, np.int32), distinct)
+
+
 def values_for(column: Column, cells: Cells) -> Array:
     """The cells as a table that knows `column` reads them: numbers or category codes, NaN if missing."""
     if column.is_categorical:
         if cells.kind == "numeric" and column.codes_of_small_integers is not None:
             return _looked_up(column.codes_of_small_integers, cells.values)
         cells = as_categories(cells)
-        return recode(cells.values, map(column.code_of, cells.distinct), np.nan, float)
+        codes = [column.code_of(value) for value in cells.distinct]
+        for value, code in zip(cells.distinct, codes):
+            if code == len(column.categories) and not isinstance(value, str) and value in column.texts_by_meaning:
+                texts = listing(column.texts_by_meaning[value])
+                raise InputError(f"In column {column.name!r}, {value!r} could be any of {texts}. Give it as text.")
+        return recode(cells.values, codes, np.nan, float)
     if cells.kind == "categorical":
         ordered = [_ordered_value(column, cells, code) for code in range(len(cells.distinct))]
         return recode(cells.values, ordered, np.nan, float)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -14,11 +14,13 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..phrases import listing
+from .spelling import folded, is_code, is_version
 
 Array = NDArray[Any]
 Kind = Literal["numeric", "categorical", "date"]
 
 EPOCH = datetime(1970, 1, 1)
+LARGEST_EXACT = 2**53  # past this, floats skip whole numbers
 TRUTH_WORDS = {"true": True, "false": False}
 NUMBER = re.compile(r"[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|inf|infinity)", re.IGNORECASE | re.ASCII)
 
@@ -45,8 +47,19 @@ class Column:
         return {value: code for code, value in enumerate(self.categories)}
 
     @cached_property
-    def _codes_by_meaning(self) -> dict[Any, int]:
-        return {meaning(value): code for code, value in enumerate(self.categories) if isinstance(value, str)}
+    def texts_by_meaning(self) -> dict[Any, list[str]]:
+        return self._texts_by(meaning)
+
+    @cached_property
+    def _texts_by_spelling(self) -> dict[Any, list[str]]:
+        return self._texts_by(folded)
+
+    def _texts_by(self, key: Callable[[str], Any]) -> dict[Any, list[str]]:
+        texts: dict[Any, list[str]] = {}
+        for value in self.categories:
+            if isinstance(value, str):
+                texts.setdefault(key(value), []).append(value)
+        return texts
 
     @cached_property
     def codes_of_small_integers(self) -> Array | None:
@@ -67,7 +80,23 @@ class Column:
             return code
         if isinstance(value, str):
             return self.codes.get(meaning(value), len(self.categories))
-        return self._codes_by_meaning.get(value, len(self.categories))
+        texts = self.texts_by_meaning.get(value, ())
+        return self.codes[texts[0]] if len(texts) == 1 else len(self.categories)
+
+    def code_of_spelling(self, value: Any) -> int:
+        """As `code_of`, but text also meets the only category that it resembles: Sunny meets sunny, and 1.0 meets 1.
+
+        Codes are not taken for their numbers, so 7 does not meet 007.
+        """
+        code = self.code_of(value)
+        if code < len(self.categories) or not isinstance(value, str):
+            return code
+        texts = self._texts_by_spelling.get(folded(value))
+        if texts is None:
+            texts = self.texts_by_meaning.get(meaning(value), [])
+            if any(is_code(text) or is_version(text) for text in (value, *texts)):
+                return code
+        return self.codes[texts[0]] if len(texts) == 1 else code
 
     def text(self, value: Any) -> str:
         """A category or threshold of this column, as it is printed."""
@@ -86,7 +115,7 @@ def meaning(value: Any) -> Any:
 def plain_number(number: float) -> int | float:
     """An int where that loses nothing, so that 30.0 prints as 30."""
     number = float(number)
-    return int(number) if number.is_integer() and abs(number) <= 2**53 else number
+    return int(number) if number.is_integer() and abs(number) <= LARGEST_EXACT else number
 
 
 def value_text(value: Any) -> str:

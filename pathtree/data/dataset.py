@@ -13,6 +13,7 @@ from ..phrases import counted, first_few
 from .cells import Cells, as_categories, cells_of_column, training_column
 from .columns import Array, Column, column_position, default_names, refuse_repeated_names
 from .frames import Frame, cells_of, frame_of
+from .reading import Reading
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -21,6 +22,7 @@ class Dataset:
 
     `values` holds one array per column: numbers (NaN if missing) or category codes (-1 if missing).
     `labels` holds codes into `target.categories`. `named` is false where the names were made up.
+    Data from a file has the file's base `name`, and the `reading` by which later files are to be read.
     """
 
     columns: tuple[Column, ...]
@@ -28,6 +30,8 @@ class Dataset:
     target: Column
     labels: Array
     named: bool = True
+    reading: Reading | None = None
+    name: str = ""
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -54,10 +58,17 @@ class Dataset:
         return Frame(len(self), len(self.columns), self.names if self.named else None, cells)
 
     def take(self, rows: Array) -> Dataset:
-        return replace(self, values=tuple(column[rows] for column in self.values), labels=self.labels[rows])
+        """Some of the rows. The classes stay; a category that is not declared stays only if a row holds it."""
+        encoded = [
+            training_column(column.name, cells_of_column(column, values[rows]))
+            for column, values in zip(self.columns, self.values)
+        ]
+        columns, values = zip(*encoded)
+        return replace(self, columns=columns, values=values, labels=self.labels[rows])
 
-    def summary(self) -> str:
-        target = f"target {self.target.name!r} ({counted(len(self.classes), 'class', 'classes')})"
+    def summary(self, target: str = "") -> str:
+        """`target` stands for the target's name."""
+        target = f"target {target or repr(self.target.name)} ({counted(len(self.classes), 'class', 'classes')})"
         unlabelled = int(np.count_nonzero(self.labels < 0))
         without = f" ({unlabelled:,} without a label)" if unlabelled else ""
         return f"{counted(len(self), 'row')}{without}; {kinds_summary(self.columns)}; {target}"
@@ -83,6 +94,8 @@ def as_dataset(
     feature_names: Iterable[str] | None = None,
 ) -> Dataset:
     """Encode any accepted input. `X` may already be a Dataset, and then `y` is left out."""
+    if isinstance(X, Dataset) and y is None and categorical is None and feature_names is None and len(X):
+        return X
     frame = as_frame(X)
     if frame.rows == 0 or frame.width == 0:
         raise InputError(f"The data is empty: it has {frame.rows} rows and {frame.width} columns.")
@@ -104,7 +117,8 @@ def as_dataset(
         column, encoded = training_column(name, cells)
         columns.append(column)
         values.append(encoded)
-    return Dataset(tuple(columns), tuple(values), target, labels, named=given_names is not None)
+    source = (X.reading, X.name) if isinstance(X, Dataset) else (None, "")
+    return Dataset(tuple(columns), tuple(values), target, labels, given_names is not None, *source)
 
 
 def labels_of(X: Any, y: Any, rows: int) -> tuple[Column, Array]:
@@ -127,6 +141,8 @@ def labels_of(X: Any, y: Any, rows: int) -> tuple[Column, Array]:
 def _forced_positions(categorical: Any, names: list[str]) -> set[int]:
     if categorical is None:
         return set()
+    if isinstance(categorical, str) and categorical == "all" and "all" not in names:
+        return set(range(len(names)))
     wanted: list[Any] = [categorical] if isinstance(categorical, str | int | np.integer) else list(categorical)
     if len(wanted) == len(names) and all(isinstance(flag, bool | np.bool_) for flag in wanted):
         return set(np.flatnonzero(wanted).tolist())

@@ -1,4 +1,4 @@
-"""Take apart the containers that users bring. pandas and Polars are recognised without importing them."""
+"""Take apart the containers that users bring. pandas, Polars and Arrow are recognised without importing them."""
 
 from __future__ import annotations
 
@@ -9,9 +9,12 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
-from ..phrases import listing
-from .cells import Cells, WrongType, cells_of_array, cells_of_codes, cells_of_values, is_masked
-from .columns import Array, Column, counts_from_zero, default_names, refuse_repeated_names
+from .cells import Cells, WrongType, cells_of_array, cells_of_codes, cells_of_values, has_huge, is_masked, respelled
+from .columns import Array, Column, default_names, refuse_repeated_names
+from .matching import by_name, by_position, names_for_partial
+from .reading import Reading
+
+_LIBRARIES = ("pandas", "polars", "pyarrow")
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,24 +27,28 @@ class Frame:
     cells: Callable[[int], Cells]
     matrix: Array | None = None
 
-    def positions_of(self, columns: Sequence[Column], named: bool, open_ended: bool = False) -> Sequence[int]:
+    def positions_of(
+        self, columns: Sequence[Column], named: bool, open_ended: bool = False, partial: bool = False
+    ) -> Sequence[int]:
         """Where each of a table's columns stands: by name if both sides have names, else by position."""
-        if self.names is not None and not (open_ended and counts_from_zero(self.names)):
-            position = {name: index for index, name in enumerate(self.names)}
-            absent = [column.name for column in columns if column.name not in position]
-            if not absent:
-                return [position[column.name] for column in columns]
-            if not named and set(position) == set(map(str, range(len(columns)))):  # pandas' own labels, reordered
-                return [position[str(label)] for label in range(len(columns))]
-            if named:
-                raise InputError(f"The data has no column {listing(absent)}. It has: {listing(self.names)}.")
-        if self.width != len(columns) and not (open_ended and self.width > len(columns)):
-            raise InputError(f"The table has {len(columns)} columns, but the data has {self.width}.")
-        return range(len(columns))
+        if self.names is None and self.width == len(columns) and not partial:
+            return range(self.width)
+        wanted = [column.name for column in columns]
+        names = names_for_partial(wanted, self.width) if partial and named and not self.names else self.names
+        found = by_name(wanted, names, named, open_ended)
+        return by_position(wanted, self.width, open_ended, Reading())[0] if found is None else found
+
+    def spelt_as(self, columns: Sequence[Column], positions: Sequence[int]) -> Frame:
+        """The columns at `positions`, each value spelt as the category of `columns` that it resembles."""
+
+        def cells(index: int) -> Cells:
+            return respelled(self.cells(positions[index]), columns[index])
+
+        return Frame(self.rows, len(columns), [column.name for column in columns], cells)
 
 
 def frame_of(data: Any, one_row_if_flat: bool = False) -> Frame:
-    """Accept a 2-D array, rows (sequences or dicts), a dict of columns, or a pandas or Polars frame.
+    """Accept a 2-D array, rows (sequences, dicts or named tuples), a dict of columns, or a library's frame.
 
     A flat sequence is one column, or one row if `one_row_if_flat`.
     """
@@ -51,8 +58,7 @@ def frame_of(data: Any, one_row_if_flat: bool = False) -> Frame:
         return _frame_of_array(data, one_row_if_flat)
     if hasattr(data, "toarray"):
         raise WrongType("Sparse input is not supported; pass X.toarray().")
-    library = _library(data)
-    if library in ("pandas", "polars"):
+    if library := _library(data):
         return _frame_of_library(data, library, one_row_if_flat)
     if isinstance(data, Mapping):
         return _frame_of_mapping(data)
@@ -60,16 +66,17 @@ def frame_of(data: Any, one_row_if_flat: bool = False) -> Frame:
         return _frame_of_array(np.asarray(data), one_row_if_flat)
     if not _is_sequence(data):
         raise InputError(f"Expected a table of rows and columns, not {type(data).__name__}.")
-    return _frame_of_rows(list(data), one_row_if_flat)
+    is_named_row = one_row_if_flat and hasattr(data, "_fields")
+    return _frame_of_rows([data] if is_named_row else list(data), one_row_if_flat)
 
 
 def cells_of(series: Any, name: str) -> Cells:
-    """Accept one column: a sequence, an array, a column vector, or a pandas or Polars series."""
+    """Accept one column: a sequence, an array, a column vector, or a pandas, Polars or Arrow series."""
     if isinstance(series, Cells):
         return series
-    library = _library(series)
-    if library in ("pandas", "polars") and len(series.shape) == 1:
-        return _pandas_cells(series, name) if library == "pandas" else _polars_cells(series, name)
+    library = "" if isinstance(series, np.ndarray | list) else _library(series)
+    if library and not hasattr(type(series), "columns"):
+        return {"pandas": _pandas_cells, "polars": _polars_cells, "pyarrow": _arrow_cells}[library](series, name)
     if not _is_sequence(series) and not hasattr(series, "__array__"):
         raise InputError(f"{name} must be a sequence with one value per row, not {type(series).__name__}.")
     if isinstance(series, list | tuple) and not (series and isinstance(series[0], list | np.ndarray)):
@@ -83,7 +90,7 @@ def cells_of(series: Any, name: str) -> Cells:
 def _library(data: Any) -> str:
     """The library that defines the object's class or one of its bases."""
     roots = {kind.__module__.partition(".")[0] for kind in type(data).__mro__}
-    return "pandas" if "pandas" in roots else "polars" if "polars" in roots else ""
+    return next((library for library in _LIBRARIES if library in roots), "")
 
 
 def _is_sequence(value: Any) -> bool:
@@ -123,9 +130,12 @@ def _frame_of_mapping(data: Mapping[Any, Any]) -> Frame:
 def _frame_of_rows(rows: list[Any], one_row_if_flat: bool) -> Frame:
     if not rows:
         return _frame_of_columns(None, [], 0)
-    if all(isinstance(row, Mapping) for row in rows):
-        names = dict.fromkeys(name for row in rows for name in row)
-        return _frame_of_mapping({name: [row.get(name) for row in rows] for name in names})
+    if _by_field(rows[0]) is not None:
+        records = [record for record in map(_by_field, rows) if record is not None]
+        if len(records) < len(rows):
+            raise InputError("Some rows name their values and others do not. Give them all in one form.")
+        names = dict.fromkeys(name for record in records for name in record)
+        return _frame_of_mapping({name: [record.get(name) for record in records] for name in names})
     if not _is_sequence(rows[0]):
         rows = [rows] if one_row_if_flat else [[value] for value in rows]
     width = len(rows[0])
@@ -136,7 +146,26 @@ def _frame_of_rows(rows: list[Any], one_row_if_flat: bool) -> Frame:
     return Frame(len(rows), width, None, lambda index: cells_of_values(columns[index], f"x{index}"))
 
 
+def _by_field(row: Any) -> Mapping[Any, Any] | None:
+    """A row that names its values: a dict, a named tuple, a NumPy record, a pandas series or a database's row."""
+    if isinstance(row, Mapping):
+        return row
+    names = row.dtype.names if isinstance(row, np.void) else getattr(row, "_fields", None)
+    if hasattr(row, "keys"):
+        names = tuple(row.keys())
+    if not names or list(names) == list(range(len(names))):
+        return None
+    record = dict(zip(names, row))
+    if len(record) < len(names):
+        refuse_repeated_names(names)
+    return record
+
+
 def _frame_of_library(data: Any, library: str, one_row_if_flat: bool) -> Frame:
+    if library == "pyarrow" and hasattr(data, "column_names"):
+        return _frame_of_columns(data.column_names, data.columns, data.num_rows)
+    if library == "pyarrow" and hasattr(data, "to_pylist"):
+        return _frame_of_rows(data.to_pylist(), one_row_if_flat)
     if not hasattr(data, "shape"):
         raise InputError(f"Expected a frame that holds its rows, not {type(data).__name__}; collect it first.")
     if len(data.shape) == 1:
@@ -153,6 +182,8 @@ def _frame_of_library(data: Any, library: str, one_row_if_flat: bool) -> Frame:
 
 def _pandas_cells(series: Any, name: str) -> Cells:
     dtype = series.dtype
+    if dtype.name.startswith("Sparse"):
+        return cells_of_array(np.asarray(series), name)
     if dtype.name == "category":
         categorical = getattr(series, "array", series)
         return Cells("categorical", categorical.codes.astype(np.int32), dtype.categories.tolist(), declared=True)
@@ -161,12 +192,12 @@ def _pandas_cells(series: Any, name: str) -> Cells:
     if dtype.kind in "iuf" and not series.isna().any():
         return Cells("numeric", series.to_numpy(dtype=dtype.numpy_dtype))
     if dtype.kind == "f":
-        return Cells("numeric", series.to_numpy(dtype=float, na_value=np.nan))
+        return Cells("numeric", series.to_numpy(dtype=dtype.numpy_dtype, na_value=np.nan))
     try:
         codes, distinct = series.factorize()
     except TypeError:
         return cells_of_values(series.tolist(), name)
-    return cells_of_codes(codes, distinct.tolist())
+    return cells_of_codes(codes, distinct.tolist(), name)
 
 
 def _polars_cells(series: Any, name: str) -> Cells:
@@ -178,5 +209,24 @@ def _polars_cells(series: Any, name: str) -> Cells:
         series = series.cast(str)
         distinct = series.drop_nulls().unique().to_list()
         codes = series.replace_strict(distinct, list(range(len(distinct))), default=-1).to_numpy()
-        return cells_of_codes(codes.astype(np.int32), distinct)
-    return cells_of_array(series.to_numpy(), name)
+        return cells_of_codes(codes.astype(np.int32), distinct, name)
+    if kind in ("Int128", "UInt128"):
+        return cells_of_values(series.to_list(), name)
+    array = series.to_numpy()
+    is_rounded = series.dtype.is_integer() and array.dtype.kind == "f" and has_huge(array)
+    return cells_of_values(series.to_list(), name) if is_rounded else cells_of_array(array, name)
+
+
+def _arrow_cells(series: Any, name: str) -> Cells:
+    series = series.combine_chunks() if hasattr(series, "chunks") else series
+    kind = str(series.type)
+    if kind.startswith(("dictionary", "string", "large_string")):
+        encoded = series.dictionary_encode()
+        codes, distinct = encoded.indices.cast("int32").fill_null(-1).to_numpy(), encoded.dictionary.to_pylist()
+        if kind.startswith("dictionary") and None not in distinct:
+            return Cells("categorical", codes, distinct, declared=True)
+        return cells_of_codes(codes, distinct, name)
+    is_whole = kind.startswith(("int", "uint")) and not series.null_count
+    if is_whole or kind.startswith(("float", "double", "timestamp", "duration")):
+        return cells_of_array(series.to_numpy(zero_copy_only=False), name)
+    return cells_of_values(series.to_pylist(), name)

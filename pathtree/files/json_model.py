@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
+from dataclasses import asdict, fields
 from datetime import datetime
 from typing import Any
 
 from ..data.cells import seconds_of
 from ..data.columns import Column, date_of, date_text, plain_number
+from ..data.reading import Reading
 from ..errors import InputError
 from ..table.builder import TreeBuilder
 from ..table.paths import Condition
 from ..table.table import PathTable
 
-FORMAT, VERSION = "pathtree", 1
+FORMAT, VERSION = "pathtree", 2
 # Longer paths leave out what they share with the path before, or a deep tree's file would grow with its square.
 _LONGEST_IN_FULL = 64
 
@@ -31,6 +33,7 @@ def table_json(table: PathTable) -> str:
         "classes": column_json(table.target_column)["categories"],
         "named": table.named,
         "fallback": table.fallback,
+        "reading": {name: value for name, value in asdict(table.reading or Reading()).items() if value},
         "path_count": len(table),
     }
     members = {name: _dump(value) for name, value in facts.items()}
@@ -67,7 +70,7 @@ def _condition_json(condition: Condition) -> str:
 
 def _dump(value: Any) -> str:
     """Standard JSON has no word for infinity, but 1e999 reads back as it."""
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return f"[{', '.join(map(_dump, value))}]"
     if isinstance(value, dict):
         return "{" + ", ".join(f'"{name}": {_dump(item)}' for name, item in value.items()) + "}"
@@ -103,8 +106,8 @@ def table_from_json(content: bytes) -> PathTable:
     model = parse_json(content)
     if not isinstance(model, dict) or model.get("format") != FORMAT:
         raise InputError(f'This is not a pathtree model: it lacks "format": "{FORMAT}".')
-    if _member(model, "version", int) != VERSION:
-        raise InputError(f"The model has format version {model['version']}, but this pathtree reads version {VERSION}.")
+    if not 1 <= _member(model, "version", int) <= VERSION:
+        raise InputError(f"The model has format version {model['version']}, but this pathtree reads up to {VERSION}.")
     columns = tuple(map(column_from_json, _member(model, "columns", list)))
     classes, paths = _categories(model, "classes"), _member(model, "paths", list)
     if _member(model, "path_count", int) != len(paths):
@@ -132,7 +135,24 @@ def table_from_json(content: bytes) -> PathTable:
             raise InputError(f"The model is damaged: path {number} has a malformed condition or weight.") from None
     texts = {name: _member(model, name, str) for name in ("target", "algorithm")}
     flags = {name: _member(model, name, bool) for name in ("named", "fallback")}
-    return PathTable(columns, classes, builder.tree(), **texts, **flags)
+    tree = builder.tree()
+    if model["version"] == 1:
+        tested = tuple(sorted(index for index in set(tree.column.tolist()) if index >= 0))
+        return PathTable(columns, classes, tree, **texts, **flags, reading=Reading(from_version_1=tested))
+    reading = _reading(_member(model, "reading", dict), len(columns))
+    return PathTable(columns, classes, tree, **texts, **flags, reading=reading)
+
+
+def _reading(entry: dict[str, Any], columns: int) -> Reading | None:
+    given = {}
+    for field in fields(Reading):
+        if field.name in entry:
+            value = _member(entry, field.name, list if field.default == () else type(field.default))
+            given[field.name] = tuple(value) if field.default == () else value
+    reading = Reading(**given)
+    if not reading.is_sound(columns):
+        raise InputError('The model is damaged: its "reading" does not fit its columns.')
+    return reading if given else None
 
 
 def column_from_json(entry: Any) -> Column:

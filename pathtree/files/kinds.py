@@ -66,7 +66,7 @@ class _Text:
 
     def as_categories(self, value_of: dict[str, Any]) -> Cells:
         codes, distinct = factorize([value_of.get(word) for word in self.words])
-        return as_categories(cells_of_codes(codes.take(self._factorized[0]), distinct))
+        return as_categories(cells_of_codes(codes.take(self._factorized[0]), distinct, self.name))
 
     def error(self, word: str, complaint: str) -> InputError:
         row = self.sheet.row_number(int(np.argmax(self._factorized[0] == self.words.index(word))))

@@ -12,6 +12,7 @@ import numpy as np
 from ..data.columns import Array, Column
 from ..data.dataset import as_frame
 from ..data.frames import Frame
+from ..data.reading import Reading
 from ..display import Displayed
 from ..phrases import counted, printable
 from .builder import TreeBuilder
@@ -48,7 +49,7 @@ class PathTable(Displayed):
     fallback: bool = True
     algorithm: str = ""
     origin: Any = field(default=None, compare=False)
-    reading: Any = field(default=None, compare=False)
+    reading: Reading | None = field(default=None, compare=False)
 
     displayed_by = "render.paths"
 
@@ -212,8 +213,10 @@ class PathTable(Displayed):
     def _locate(self, X: Any) -> tuple[Frame, Sequence[int]]:
         frame = as_frame(X, one_row_if_flat=len(self.columns) > 1)
         if frame.rows == 0:
-            nothing = np.zeros((0, len(self.columns)))
-            frame = as_frame(nothing)
+            return as_frame(np.zeros((0, len(self.columns)))), range(len(self.columns))
+        if self.partial:
+            positions = frame.positions_of(self.columns, self.named, self.open_ended, partial=True)
+            return frame.spelt_as(self.columns, positions), range(len(self.columns))
         return frame, frame.positions_of(self.columns, self.named, self.open_ended)
 
     @cached_property

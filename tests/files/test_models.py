@@ -68,7 +68,7 @@ def test_a_model_of_version_1_keeps_opening(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2', "version 2"),
+        ('"version": 1', '"version": 3', "version 3"),
         ('"pathtree"', '"other"', "not a pathtree model"),
         ('"path_count": 4', '"path_count": 5', "5 paths"),
         ('"then": "two"', '"then": "three"', "Path 3.*'three'"),
