@@ -26,8 +26,7 @@ _EXCUSES = {
 
 
 def run_against(arguments: Namespace) -> int:
-    given = [arguments.against] if isinstance(arguments.against, str) else arguments.against
-    folders = list(dict.fromkeys(expand_patterns(given)))
+    folders = list(dict.fromkeys(expand_patterns(arguments.against)))
     _refuse_mistakes(arguments, folders)
     summary = ""
     if arguments.random is None:

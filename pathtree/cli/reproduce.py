@@ -25,7 +25,8 @@ def add_flags(command: ArgumentParser) -> None:
     add("--classify", metavar="ROW|FILE", help='a row such as "90,1,10", or a file of rows')
     add("-o", "--output", metavar="MODEL", help="save as .json, or as a .mat that the MATLAB code can use")
     add = command.add_argument_group("checking your own .m files").add_argument
-    add("--against", metavar="DIR", help="compare with the folder's .m files. This RUNS THE FOLDER'S CODE under Octave")
+    against = "compare with the folder's .m files; may be repeated. This RUNS THE FOLDER'S CODE under Octave"
+    add("--against", metavar="DIR", action="append", help=against)
     add(
         "--random", type=int, metavar="N", help="compare on N small random data sets, and shrink the first disagreement"
     )

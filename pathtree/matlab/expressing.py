@@ -57,10 +57,24 @@ def as_nested_result(table: PathTable, coding: Coding) -> NestedResult:
     return NestedResult(tuple(entries), tuple(CATEGORICAL if c.is_categorical else NUMERICAL for c in table.columns))
 
 
+def _refuse_what_neither_form_holds(table: PathTable) -> None:
+    tree = table.tree
+    if len(tree.also):
+        raise InputError(
+            f"The coursework's forms have one category to a branch, not {table.condition(tree.also[0, 0])}."
+        )
+    if tree.strict.any():
+        condition = table.condition(tree.children(int(tree.strict.argmax()))[0])
+        raise InputError(f"The coursework's forms test with <= and >, so they cannot hold {condition}.")
+    if table.partial and table.named:
+        raise InputError("The coursework's forms number the data's columns, and a tree read from text has only names.")
+
+
 def result_of(table: PathTable, coding: Coding) -> PathsResult | NestedResult:
     """The coursework's own form of a table: the result it was made from, where that is known."""
-    if table.origin is not None:
+    if isinstance(table.origin, PathsResult | NestedResult):
         return table.origin
+    _refuse_what_neither_form_holds(table)
     tree = table.tree
     numeric_tests = [
         node

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..data.cells import as_categories
-from ..data.columns import value_text
+from ..data.columns import Array, value_text
 from ..data.frames import Frame
 from ..learn.evaluation import Evaluation
-from ..phrases import counted, listing
+from ..phrases import counted, listing, share_text
 from ..table.table import PathTable
 from .grid import Grid
 from .spreadsheet import csv_line
@@ -25,9 +25,9 @@ def predictions_csv(table: PathTable, frame: Frame, with_proba: bool, with_why: 
     columns = [[labels[code] for code in table.predict_codes(frame).tolist()]]
     if with_proba:
         header += [f"p({value_text(label)})" for label in table.classes]
-        for proba in table.predict_proba(frame).T:
+        for proba in _rounded(table.predict_proba(frame)).T:
             distinct, positions = np.unique(proba, return_inverse=True)
-            texts = [repr(round(value, 12)) for value in distinct.tolist()]
+            texts = [repr(value) for value in distinct.tolist()]
             columns.append([texts[position] for position in positions.tolist()])
     if with_why:
         header.append("why")
@@ -35,18 +35,27 @@ def predictions_csv(table: PathTable, frame: Frame, with_proba: bool, with_why: 
     return "\n".join([csv_line(header), *map(",".join, zip(*columns))]) + "\n"
 
 
+def _rounded(proba: Array) -> Array:
+    """To 12 decimals, which hides the noise of adding. Only a class that is certain gets 1, and an impossible one 0."""
+    is_possible = proba > 0
+    is_certain = is_possible & (np.count_nonzero(is_possible, axis=1) == 1)[:, None]
+    return np.where(is_certain, 1.0, proba.round(12).clip(1e-12, 1 - 1e-12) * is_possible)
+
+
 def _reasons(table: PathTable, frame: Frame) -> list[str]:
-    rows, nodes, weights = table.resting_places(frame)
+    # One piece more than is named tells whether there are others.
+    rows, nodes, weights = table.resting_places(frame, _MOST_PATHS_NAMED + 1)
     starts = np.searchsorted(rows, np.arange(frame.rows + 1))
     named = np.arange(len(rows)) - starts[rows] < _MOST_PATHS_NAMED
     rule = {node: str(table.match_at(node)) for node in set(nodes[named].tolist())}
     cell = {node: csv_line([text]) for node, text in rule.items()}
     reasons = [cell[node] for node in nodes[starts[:-1]].tolist()]
     for row in np.flatnonzero(np.diff(starts) > 1).tolist():
-        pieces = range(starts[row], starts[row + 1])
-        parts = [f"{weights[piece]:.3f} of {rule[nodes[piece]]}" for piece in pieces[:_MOST_PATHS_NAMED]]
-        if len(pieces) > len(parts):
-            parts.append(f"and {len(pieces) - len(parts)} more")
+        pieces = slice(starts[row], starts[row + 1])
+        shares = weights[pieces][:_MOST_PATHS_NAMED].tolist()
+        parts = [f"{share_text(share)} of {rule[node]}" for share, node in zip(shares, nodes[pieces].tolist())]
+        if pieces.stop - pieces.start > len(parts):
+            parts.append(f"{share_text(1 - sum(shares))} of other paths")
         reasons[row] = csv_line([f"shared by a missing value: {'; '.join(parts)}"])
     return reasons
 

@@ -10,8 +10,9 @@ from ..data.columns import NUMBER
 
 
 def inert(cell: str) -> str:
-    """An apostrophe before what could be a formula. Numbers, and a sign alone, cannot be."""
-    could_run = cell.lstrip().startswith(("=", "+", "-", "@")) and len(cell) > 1 and not NUMBER.fullmatch(cell)
+    """An apostrophe before what could be a formula. A number, a sign alone, and a sign with letters can run nothing."""
+    is_harmless = len(cell) < 2 or NUMBER.fullmatch(cell) or cell[0] in "+-" and cell[1:].isalpha()
+    could_run = cell.lstrip().startswith(("=", "+", "-", "@")) and not is_harmless
     return "'" + cell if could_run or cell.startswith(("\t", "\r")) else cell
 
 

@@ -26,6 +26,11 @@ def from_sklearn(model: Any, feature_names: Iterable[str] | None = None) -> Path
     refuse_repeated_names(names)
     nodes = model.tree_
     inner = np.flatnonzero(nodes.children_left >= 0)
+    if len(on_missing := inner[np.isinf(nodes.threshold[inner])]):
+        raise InputError(
+            f"The tree splits on whether {names[nodes.feature[on_missing[0]]]!r} is missing, which a PathTable cannot "
+            "test. Fill in the missing values, or add a column that marks them, and fit it again."
+        )
     parent, branch = np.full(nodes.node_count, -1), np.zeros(nodes.node_count, np.intp)
     parent[nodes.children_left[inner]] = parent[nodes.children_right[inner]] = inner
     branch[nodes.children_right[inner]] = 1
