@@ -60,9 +60,8 @@ def as_nested_result(table: PathTable, coding: Coding) -> NestedResult:
 def _refuse_what_neither_form_holds(table: PathTable) -> None:
     tree = table.tree
     if len(tree.also):
-        raise InputError(
-            f"The coursework's forms have one category to a branch, not {table.condition(tree.also[0, 0])}."
-        )
+        condition = table.condition(tree.also[0, 0])
+        raise InputError(f"The coursework's forms have one category to a branch, so they cannot hold {condition}.")
     if tree.strict.any():
         condition = table.condition(tree.children(int(tree.strict.argmax()))[0])
         raise InputError(f"The coursework's forms test with <= and >, so they cannot hold {condition}.")
