@@ -7,7 +7,7 @@ import re
 from .written import WrittenTree, error_at
 
 _RPART = re.compile(r"^[#> ]*1\) root \d", re.MULTILINE)
-_FITCTREE = re.compile(r"^ *\d+ +(?:if .* then node \d|class = )", re.MULTILINE)
+_FITCTREE = re.compile(r"^ *\d+ +if .* then node \d|^ *1  +class = ", re.MULTILINE)
 _EXPORT_TEXT = re.compile(r"^[| ]*\|-+ (?:.* >  -?\d|weights: \[|truncated branch|value: \[)", re.MULTILINE)
 _DICTIONARY = re.compile(
     r"""\{\s*(?:[\w.]+\()?(?:["'“‘][^\n{]*?["'”’]|[\w-]+)\)?\s*:\s*(?:\w+\((?:<[^\n,]*>,|None,)?\s*)?\{|\A\s*\{"""

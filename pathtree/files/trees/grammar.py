@@ -66,7 +66,10 @@ def _conjunction(line: int, text: str, mask: str) -> tuple[Test, ...]:
     ends = [joint.start() for joint in joints[1:]] + [len(mask)]
     joints = [joint for joint, end in zip(joints, ends) if _OPERATOR.search(mask, joint.end(), end)]
     spans = zip([0, *(joint.end() for joint in joints)], [*(joint.start() for joint in joints), len(mask)])
-    tests = [read_test(line, _without_brackets(text[start:end].strip())) for start, end in spans]
+    pieces = [text[start:end].strip() for start, end in spans]
+    if any(piece.startswith("(") for piece in pieces):
+        pieces = list(map(_without_brackets, pieces))
+    tests = [read_test(line, piece) for piece in pieces]
     return () if None in tests else tuple(filter(None, tests))
 
 

@@ -35,13 +35,14 @@ def read_indented(texts: Sequence[str]) -> WrittenTree:
         return _without_tests(everything)
     if weka.printed(lines, texts):
         return WrittenTree(paths_of(_branches(weka.reread(lines))), weka.ROUNDING)
-    _refuse_run_on_values(lines)
+    is_typed = not any(line.outcome and line.outcome.counts for line in lines)
+    _refuse_run_on_values(lines, is_typed)
     are_rules = any(len(line.tests) > 1 for line in lines) or _repeats_a_rule(lines)
     if are_rules and all(line.outcome for line in lines):
         paths = paths_of((0, line.tests, line.outcome) for line in lines)
     else:
         paths = paths_of(_branches(lines))
-    return WrittenTree(paths, are_rules=are_rules, is_typed=not any(path.outcome.counts for path in paths))
+    return WrittenTree(paths, are_rules=are_rules, is_typed=is_typed)
 
 
 def _repeats_a_rule(lines: Sequence[Line]) -> bool:
@@ -66,7 +67,7 @@ def _branches(lines: Sequence[Line]) -> Iterator[Branch]:
         yield len(indents) - 1, line.tests, line.outcome
 
 
-def _refuse_run_on_values(lines: Sequence[Line]) -> None:
+def _refuse_run_on_values(lines: Sequence[Line], is_typed: bool) -> None:
     """A slip between two conditions would otherwise pass for one long value."""
     tests = [test for line in lines for test in line.tests]
     names = {test.column.casefold() for test in tests}
@@ -82,7 +83,8 @@ def _refuse_run_on_values(lines: Sequence[Line]) -> None:
             )
         folded = value.casefold()
         for name in names if " " in value else ():
-            if name in folded and re.search(rf"\s(and|or) {re.escape(name)}\b|\s{re.escape(name)} ?[=<>]", folded):
+            run_on = r"\sand {0}\b|\sor {0}\b|\s{0} ?[=<>]" if is_typed else r"\sand {0}\b"
+            if name in folded and re.search(run_on.format(re.escape(name)), folded):
                 raise unexpected(test.line, "conditions such as 'outlook = sunny', joined by 'and'", test.text)
 
 
