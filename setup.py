@@ -9,7 +9,11 @@ from setuptools import Extension, setup
 def extensions():
     from Cython.Build import cythonize
 
-    sources = [path.with_suffix(".py") for path in sorted(Path("pathtree").rglob("*.pxd")) if path.stem != "native"]
+    sources = [
+        path.with_suffix(".py")
+        for path in sorted(Path("pathtree").rglob("*.pxd"))
+        if path.stem not in ("native", "entry")
+    ]
     modules = [Extension(".".join(path.with_suffix("").parts), [str(path)]) for path in sources]
     directives = {"language_level": 3, "infer_types": True, "annotation_typing": False, "cdivision": True}
     return cythonize(modules, build_dir="build", compiler_directives=directives | {"auto_pickle": False})

@@ -17,8 +17,10 @@ if TYPE_CHECKING:
     from .explanation import Explanation, explain
     from .files.datasets import read_data
     from .files.models import load, save
+    from .learn.curve import PruningCurve, pruning_curve
     from .learn.evaluation import Evaluation, cross_validate, evaluate
     from .learn.fit import fit
+    from .learn.measures import entropy, gain, gain_ratio, gini
     from .render.export import export
     from .render.plots import plot_thresholds, plot_tree
     from .render.regions_plot import plot_regions
@@ -37,7 +39,9 @@ _NAMES_BY_MODULE = {
     "files.datasets": ["read_data"],
     "files.models": ["load", "save"],
     "learn.evaluation": ["Evaluation", "cross_validate", "evaluate"],
+    "learn.curve": ["PruningCurve", "pruning_curve"],
     "learn.fit": ["fit"],
+    "learn.measures": ["entropy", "gain", "gain_ratio", "gini"],
     "explanation": ["Explanation", "explain"],
     "render.export": ["export"],
     "render.plots": ["plot_thresholds", "plot_tree"],

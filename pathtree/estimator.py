@@ -21,7 +21,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 
 
 class PathTreeClassifier(ClassifierMixin, BaseEstimator):
-    """A multiway C4.5 or ID3 tree that takes strings and missing values as they come.
+    """A C4.5, ID3 or CART tree that takes strings and missing values as they come.
 
     The parameters are those of `pathtree.fit`. After fitting, `table_` is the PathTable.
 
@@ -39,6 +39,10 @@ class PathTreeClassifier(ClassifierMixin, BaseEstimator):
         confidence: float = 0.25,
         prune: bool | None = None,
         max_depth: int | None = None,
+        thresholds: str | None = None,
+        reuse_numeric: bool | None = None,
+        max_paths: int | None = None,
+        class_weight: Any = None,
         categorical: Any = None,
         feature_names: Any = None,
     ) -> None:
@@ -48,6 +52,10 @@ class PathTreeClassifier(ClassifierMixin, BaseEstimator):
         self.confidence = confidence
         self.prune = prune
         self.max_depth = max_depth
+        self.thresholds = thresholds
+        self.reuse_numeric = reuse_numeric
+        self.max_paths = max_paths
+        self.class_weight = class_weight
         self.categorical = categorical
         self.feature_names = feature_names
 
@@ -59,6 +67,9 @@ class PathTreeClassifier(ClassifierMixin, BaseEstimator):
         # scikit-learn's own conversion would mangle mixed columns, so it checks only names and counts.
         validate_data(self, X, y, skip_check_array=True)
         labels = column_or_1d(y, warn=True)
+        dtype = labels.dtype
+        if dtype.kind in "US" and not hasattr(y, "dtype"):  # NumPy would make a class 'nan' of a missing label
+            labels = np.array(y, dtype=object).reshape(labels.shape)
         if labels.dtype.kind in "fc":
             check_classification_targets(labels[~np.isnan(labels)])
         settings = self.get_params()
@@ -69,8 +80,8 @@ class PathTreeClassifier(ClassifierMixin, BaseEstimator):
         # scikit-learn expects the classes that occur, sorted, whatever order a categorical dtype declares.
         present = np.flatnonzero(np.bincount(data.labels + 1)[1:])
         classes = self.table_.label_values[present]
-        if labels.dtype != object and (data.labels >= 0).all():
-            classes = classes.astype(labels.dtype)
+        if (data.labels >= 0).all() and dtype.kind != "O":
+            classes = classes.astype(dtype)
         order = np.argsort(classes)
         self.classes_, self._class_codes = classes[order], present[order]
         return self
@@ -84,6 +95,15 @@ class PathTreeClassifier(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Any) -> Array:
         X = self._checked(X)
         return self.table_.predict_proba(X).take(self._class_codes, axis=1)
+
+    def predict_log_proba(self, X: Any) -> Array:
+        with np.errstate(divide="ignore"):
+            return np.log(self.predict_proba(X))
+
+    @property
+    def feature_importances_(self) -> Array:
+        check_is_fitted(self, "table_")
+        return np.array(list(self.table_.importances.values()))
 
     def _checked(self, X: Any) -> Frame:
         """The columns by position, which scikit-learn has just found to be those of training."""

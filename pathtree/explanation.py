@@ -9,8 +9,9 @@ from typing import Any
 
 from .data.dataset import as_dataset
 from .errors import InputError
+from .learn.algorithms import ALGORITHMS, algorithm_for
 from .learn.grow import Progress
-from .learn.settings import ALGORITHMS, settings_for
+from .learn.training import TrainingSet
 from .matlab.audit import Finding
 from .matlab.reproduction import PROGRAMS, reproduce
 from .phrases import counted
@@ -120,8 +121,8 @@ def explain(
     >>> root.entropy, root.winner, root.candidates[0].ratio
     (1.0, 'x0', 1.0)
     """
-    if algorithm not in ALGORITHMS + PROGRAMS:
-        raise InputError(f"There is no algorithm {algorithm!r}. Choose from: {', '.join(ALGORITHMS + PROGRAMS)}.")
+    if algorithm not in (*ALGORITHMS, *PROGRAMS):
+        raise InputError(f"There is no algorithm {algorithm!r}. Choose from: {', '.join([*ALGORITHMS, *PROGRAMS])}.")
     data = as_dataset(X, y, categorical, feature_names)
     trace: Trace
     if algorithm in PROGRAMS:
@@ -131,6 +132,7 @@ def explain(
     elif numerical_cols is not None:
         raise InputError(f"numerical_cols belongs to the coursework; {algorithm} takes `categorical` instead.")
     else:
-        trace = LearnerTrace(data, settings_for(algorithm, **settings), sample_weight, progress)
+        training = TrainingSet(data, sample_weight, settings.pop("class_weight", None))
+        trace = LearnerTrace(training, algorithm_for(algorithm, **settings), progress)
     trace.select(node, depth)
     return Explanation(trace, node, depth)

@@ -1,31 +1,14 @@
-"""Get the most from the machine: NumPy releases the interpreter lock, so its heavy jobs can run side by side."""
+"""Use the machine's cores. The hot loops release the interpreter lock, so they can run side by side."""
 
 from __future__ import annotations
 
 import os
+import threading
 from collections.abc import Callable, Sequence
-from functools import cache
-from typing import TypeVar
 
-import numpy as np
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
-
-# Beyond this the interpreter lock, taken between NumPy calls, eats the gain.
 _MOST_THREADS = 4
-# Starting threads costs about as much as working through this many array elements.
+# Starting a thread costs about as much as this many steps of a hot loop, several times over.
 _WORTH_THREADS = 200_000
-
-
-@cache
-def keep_freed_memory() -> None:
-    """Stop glibc from handing each temporary array back to the system, only to fault it in again.
-
-    It keeps blocks up to the size of the largest that was ever freed (mallopt(3), M_MMAP_THRESHOLD). This
-    block is never touched, so it costs no memory, and elsewhere it has no effect.
-    """
-    np.empty(30 << 20, np.uint8)
 
 
 def thread_count() -> int:
@@ -35,11 +18,65 @@ def thread_count() -> int:
     return max(1, min(cores, _MOST_THREADS, int(cap) if cap.isdecimal() else cores))
 
 
-def run_all(work: Callable[[Job], Result], jobs: Sequence[Job], elements: int) -> list[Result]:
-    """Results in the order of `jobs`. `elements` is the size of the whole work."""
-    if len(jobs) < 2 or elements < _WORTH_THREADS or thread_count() == 1:
-        return [work(job) for job in jobs]
-    from concurrent.futures import ThreadPoolExecutor
+class Team:
+    """The calling thread, and others that it starts while cores are free. Leaving the `with` waits for them."""
 
-    with ThreadPoolExecutor(thread_count()) as pool:
-        return list(pool.map(work, jobs))
+    def __init__(self) -> None:
+        self._free_cores = threading.Semaphore(thread_count() - 1)
+        self._threads: list[threading.Thread] = []
+        self._failure: BaseException | None = None
+
+    def start(self, prepare: Callable[[], Callable[[], None]]) -> bool:
+        """If a core is free, call `prepare`, and run what it returns on that core."""
+        if not self._free_cores.acquire(blocking=False):
+            return False
+        thread = threading.Thread(target=self._run, args=(prepare(),))
+        thread.start()
+        self._threads.append(thread)
+        return True
+
+    def _run(self, work: Callable[[], None]) -> None:
+        try:
+            work()
+        except BaseException as error:
+            self._failure = self._failure or error
+        self._free_cores.release()
+
+    def check(self) -> None:
+        """Long work calls this now and then, so that a failure or Ctrl-C in one thread ends them all."""
+        if self._failure:
+            raise self._failure
+
+    def wait(self, meanwhile: Callable[[], None] = lambda: None) -> None:
+        self._free_cores.release()
+        for thread in self._threads:  # which grows, as threads start others
+            while thread.is_alive():
+                thread.join(0.05)
+                meanwhile()
+        self.check()
+
+    def __enter__(self) -> Team:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        self._failure = self._failure or error
+        self.wait()
+
+
+def run_all(work: Callable[[int], None], jobs: Sequence[int], steps: int) -> None:
+    """Do each job, in any order. `steps` is the size of the whole work."""
+    waiting = iter(jobs)
+    if len(jobs) < 2 or steps < _WORTH_THREADS:
+        for job in waiting:
+            work(job)
+        return
+
+    def take_jobs() -> None:
+        for job in waiting:
+            team.check()
+            work(job)
+
+    with Team() as team:
+        for _ in range(_MOST_THREADS - 1):
+            team.start(lambda: take_jobs)
+        take_jobs()

@@ -1,7 +1,9 @@
 """The examples in the docs give the output that they show. "..." stands for any text."""
 
 import doctest
+import importlib
 import os
+import pkgutil
 import re
 import shutil
 import subprocess
@@ -10,6 +12,8 @@ from pathlib import Path
 
 import matplotlib
 import pytest
+
+import pathtree
 
 from .support import EXAMPLES, ROOT
 
@@ -50,6 +54,13 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", (page.parent / file).read_text("utf-8"), re.MULTILINE)
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_examples_in_docstrings():
+    names = [module.name for module in pkgutil.walk_packages(pathtree.__path__, "pathtree.")]
+    results = [doctest.testmod(importlib.import_module(name)) for name in names if name != "pathtree.__main__"]
+    assert sum(result.attempted for result in results) > 20
+    assert not any(result.failed for result in results)
 
 
 def test_ci_ends_with_the_readmes_test_command():

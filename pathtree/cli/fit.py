@@ -8,7 +8,7 @@ from ..learn.fit import fit
 from ..phrases import counted
 from ..render.paths import path_grid
 from .inputs import training_data
-from .learning_flags import add_learning, settings
+from .learning_flags import add_learning, note_if_not_pruned, settings
 from .output import check_output, emit_lines, note, progress
 from .parser import examples
 from .reading_flags import DATA_HELP, add_reading
@@ -23,7 +23,9 @@ def add_flags(command: ArgumentParser) -> None:
     add_learning(command)
     add_reading(command)
     command.epilog = examples(
-        "fit weather.csv -o weather.json", "fit marks.xlsx --target grade --ignore id --algorithm id3"
+        "fit weather.csv -o weather.json",
+        "fit loans.csv --algorithm cart --max-paths 8",
+        "fit marks.xlsx --target grade --ignore id --algorithm id3",
     )
 
 
@@ -39,6 +41,7 @@ def run(arguments: Namespace) -> int:
     if arguments.output:
         save(table, arguments.output)
     note(summary)
+    note_if_not_pruned(data, settings(arguments))
     shown = _PATHS_BESIDE_A_FILE if arguments.output else len(table)
     emit_lines(path_grid(table, shown).text())
     if len(table) > shown:

@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from .. import __version__
 from ..errors import InputError
+from ..speed import COMPILED
 
 # Each has a module of its name, with `add_flags` and `run`.
 _COMMANDS = {
@@ -42,7 +43,8 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         epilog=examples("reproduce", "fit weather.csv -o weather.json", "predict weather.json today.csv --why")
         + '\n\nExit status: 0; 1 for "they differ" or "a tree is wrong"; 2 for a mistake.',
     )
-    parser.add_argument("--version", action="version", version=f"pathtree {__version__}")
+    build = "compiled" if COMPILED else "uncompiled"
+    parser.add_argument("--version", action="version", version=f"pathtree {__version__} ({build})")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in _COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")

@@ -12,19 +12,22 @@ import numpy as np
 from ..data.cells import recode
 from ..data.columns import Array, Column
 from ..data.dataset import as_dataset, labels_of
+from ..display import Displayed
 from ..errors import InputError
 from ..table.table import PathTable
 from .fit import fit
 from .grow import Progress
-from .problem import MOST_CLASSES, checked_weights
+from .training import MOST_CLASSES, checked_weights
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class Evaluation(Displayed):
     """`confusion[actual][predicted]` counts rows, in the order of `classes`. A last entry counts "no answer"."""
 
     classes: tuple[Any, ...]
     confusion: tuple[tuple[int, ...], ...]
+
+    displayed_by = "render.evaluation"
 
     @property
     def rows(self) -> int:
@@ -37,6 +40,17 @@ class Evaluation:
     @property
     def accuracy(self) -> float:
         return self.correct / self.rows
+
+    @property
+    def balanced_accuracy(self) -> float:
+        """The mean recall of the classes that occur, so that a rare class counts as much as a common one."""
+        recalls = [recall for recall in self.recall if recall is not None]
+        return sum(recalls) / len(recalls)
+
+    @property
+    def baseline(self) -> float:
+        """The accuracy of always answering the commonest class of these rows."""
+        return max(map(sum, self.confusion)) / self.rows
 
     @property
     def precision(self) -> tuple[float | None, ...]:
@@ -61,7 +75,7 @@ def evaluate(table: PathTable, X: Any, y: Any = None) -> Evaluation:
 def compare_labels(table: PathTable, predicted: Array, target: Column, labels: Array) -> Evaluation:
     classes, codes = list(table.classes), []
     for label in target.categories:
-        code = table.target_column.code_of(label)
+        code = (table.target_column.code_of_spelling if table.partial else table.target_column.code_of)(label)
         if code == len(table.classes):
             code = len(classes)
             classes.append(label)

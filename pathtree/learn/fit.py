@@ -2,16 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from ..data.columns import Array
 from ..data.dataset import Dataset, as_dataset
+from ..speed import count_steps
 from ..table.table import PathTable
 from ..table.tree import Tree
+from .algorithms import DEFAULT_CONFIDENCE, Algorithm, algorithm_for
 from .grow import Progress, grow
-from .problem import Problem
-from .prune import simplify
-from .settings import Settings, settings_for
+from .nodes import Nodes
+from .prune import Decision, Pruner, collapse
+from .thresholds import thresholds_between
+from .training import Node, TrainingSet
+
+if TYPE_CHECKING:
+    from .curve import CrossValidation
 
 
 def fit(
@@ -23,37 +34,123 @@ def fit(
     *,
     criterion: str | None = None,
     min_leaf: float | None = None,
-    confidence: float = 0.25,
+    confidence: float = DEFAULT_CONFIDENCE,
     prune: bool | None = None,
     max_depth: int | None = None,
+    thresholds: str | None = None,
+    reuse_numeric: bool | None = None,
+    max_paths: int | None = None,
+    class_weight: Any = None,
     sample_weight: Any = None,
     progress: Progress | None = None,
 ) -> PathTable:
-    """Learn a decision tree with "c45" or "id3".
+    """Learn a decision tree with "c45", "id3" or "cart".
 
     `X` is rows x columns (an array, lists, or a pandas or Polars frame) with a label per row in `y`, or a
     Dataset alone. Numbers are numeric columns unless `categorical` names them, by name or by position from 0.
-    NaN and None are missing. Settings left as None take the algorithm's default: c45 uses the gain ratio,
-    `min_leaf=2` and pruning; id3 uses the gain, with no minimum and no pruning. `progress` is called with the
-    share of the rows that have reached a leaf.
+    NaN and None are missing.
+
+    Settings left as None take the algorithm's default; docs/algorithms.md has them all. `criterion` is "gain",
+    "gain_ratio" or "gini", and `thresholds` is "value" or "midpoint". `class_weight` is "balanced" or a mapping
+    from class to weight. `progress` is called now and then with the share of the work that is done.
 
     >>> table = fit([[1], [2], [4], [5]], ["a", "a", "b", "b"], feature_names=["size"])
     >>> [str(path) for path in table.paths]
     ['size <= 2 -> a', 'size > 2 -> b']
     """
-    settings = settings_for(algorithm, criterion, min_leaf, confidence, prune, max_depth)
-    data = as_dataset(X, y, categorical, feature_names)
-    problem = Problem(data, sample_weight)
-    return learnt_table(data, simplify(problem, grow(problem, settings, progress=progress), settings)[0], settings)
-
-
-def learnt_table(data: Dataset, tree: Tree, settings: Settings) -> PathTable:
-    return PathTable(
-        data.columns,
-        data.classes,
-        tree,
-        data.target.name,
-        data.named,
-        algorithm=settings.algorithm,
-        reading=getattr(data, "reading", None),
+    rules = algorithm_for(
+        algorithm, criterion, min_leaf, confidence, prune, max_depth, thresholds, reuse_numeric, max_paths
     )
+    data = as_dataset(X, y, categorical, feature_names)
+    return learnt_table(
+        data, learn(TrainingSet(data, sample_weight, class_weight).root, rules, progress=progress), rules
+    )
+
+
+def learnt_table(data: Dataset, tree: Tree, algorithm: Algorithm) -> PathTable:
+    details = {"algorithm": algorithm.name, "reading": data.reading}
+    return PathTable(data.columns, data.classes, tree, data.target.name, data.named, **details)  # type: ignore[arg-type]
+
+
+@dataclass
+class History:
+    """What `learn` did, for those who ask. Nodes are those of `grown`.
+
+    `behind` has, for each node of the result, the grown node whose test or leaf it is, or -1 for a leaf that
+    raising added. `before_limit` is the same for the tree that `max_paths` then cut back.
+    """
+
+    grown: Tree = field(init=False)
+    behind: Array = field(init=False)
+    decisions: list[Decision] = field(default_factory=list)
+    cross_validation: CrossValidation | None = None
+    before_limit: tuple[Tree, Array] | None = None
+
+
+def learn(
+    root: Node,
+    algorithm: Algorithm,
+    closed: Sequence[int] = (),
+    depth: int = 0,
+    progress: Progress | None = None,
+    history: History | None = None,
+) -> Tree:
+    """Grow and prune the tree below a node that is `depth` tests down, and may not use the `closed` columns."""
+    count_steps(int(len(root.rows) * len(root.training.is_categorical) * math.log2(len(root.rows) + 1)))
+    pruning = algorithm.pruning if len(root.rows) >= algorithm.prunes_from else None
+    nodes = grow(root, algorithm, list(closed), depth, None if pruning == "cross-validation" else progress)
+    decisions, classes = None if history is None else history.decisions, root.training.classes
+    if history:
+        history.grown, grown = nodes.tree(_thresholds(root, algorithm, nodes), classes)
+
+    if algorithm.collapses:
+        collapse(nodes, decisions)
+    thresholds, test = _thresholds(root, algorithm, nodes), None
+    if pruning == "estimated errors":
+        thresholds, test = Pruner(root, nodes, thresholds, algorithm.confidence, decisions).run()
+    tree, behind = nodes.tree(thresholds, classes)
+    if history:
+        behind = _renumber(history, grown, nodes.count)[behind if test is None else test[behind]]
+
+    if pruning == "cross-validation":
+        from .curve import cross_validate_prunings
+
+        validation = cross_validate_prunings(root, algorithm, tree, progress)
+        tree, kept = validation.sequence.tree_at(validation.chosen)
+        behind = behind[kept]
+        if history:
+            history.cross_validation = validation
+    if algorithm.max_paths is not None:
+        from .path_limit import best_within
+
+        if history:
+            history.before_limit = tree, behind
+        tree, kept = best_within(tree, algorithm.max_paths)
+        behind = behind[kept]
+    if history:
+        history.behind = behind
+    if progress:
+        progress(1.0)
+    return tree
+
+
+def _thresholds(root: Node, algorithm: Algorithm, nodes: Nodes) -> Array:
+    thresholds, columns, below, above = np.zeros(nodes.count), *map(nodes.array, ("column", "below", "above"))
+    for column in nodes.tested():
+        if not root.training.is_categorical[column]:
+            cuts, values = (columns == column).nonzero()[0], root.values(column)
+            thresholds[cuts] = thresholds_between(
+                root.training, algorithm, column, values[below[cuts]], values[above[cuts]]
+            )
+    return thresholds
+
+
+def _renumber(history: History, grown: Array, count: int) -> Array:
+    """Number the decisions as `history.grown` does, and return each node's number there."""
+    place = np.full(count, -1)
+    place[grown] = np.arange(len(grown))
+    for index, decision in enumerate(history.decisions):
+        heaviest = None if decision.heaviest_test is None else int(place[decision.heaviest_test])
+        node, test = int(place[decision.node]), int(place[decision.test])
+        history.decisions[index] = decision._replace(node=node, test=test, heaviest_test=heaviest)
+    return place

@@ -1,182 +1,150 @@
-"""Grow a whole level at a time, so that the number of NumPy calls follows the depth and not the nodes."""
+"""Grow a tree, depth first: stop, score each column, choose, distribute the rows, and go down each branch."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
-import numpy as np
+from ..threads import Team
+from . import entry
+from .algorithms import Algorithm
+from .choice import NodeScorer
+from .nodes import Nodes
+from .rows import Rows
+from .training import Node, TrainingSet
 
-from ..data.columns import Array
-from ..table.builder import refuse_too_many_weights
-from ..table.tree import EPSILON, LEAF, NO_ANSWER, Tree
-from .batch import Batch
-from .divide import Division, divide, refuse_too_many_pieces
-from .measures import weight_and_errors
-from .offers import Offers, offers_for
-from .problem import Problem, unsigned
-from .runs import places_of
-from .settings import Settings
+try:
+    import cython
+except ImportError:
+    from .. import native as cython
 
-Recorder = Callable[[Array, Offers], None]
 Progress = Callable[[float], None]
-Entries = tuple[Array, Array, Array | None]
+
+# A subtree goes to a free core if it has enough entries to be worth that, and few enough to copy.
+FEWEST_ENTRIES_TO_SHARE = 30_000
+MOST_ENTRIES_TO_SHARE = 1_100_000
 
 
-@dataclass(frozen=True, eq=False)
-class Grown:
-    """The unpruned tree. `cut` is each numeric threshold as a code. `resting` lists (leaves, rows, weights)."""
+def grow(root: Node, algorithm: Algorithm, closed: list[int], depth: int, progress: Progress | None) -> Nodes:
+    """The tree below a node that is `depth` tests down, and may not use the `closed` columns."""
+    training = root.training
+    growers: list[Grower] = []
+    rows = root.sorted_by(range(len(training.is_categorical)))
+    for column in closed:
+        rows.close(column)
 
-    tree: Tree
-    cut: Array
-    resting: list[Entries]
+    def report() -> None:
+        team.check()
+        if progress:
+            progress(min(1.0, sum([grower.settled for grower in growers]) / training.total))
 
-
-def is_too_light(weight: Array, settings: Settings) -> Array:
-    return weight < 2 * settings.min_leaf - EPSILON
-
-
-def root_batch(problem: Problem, settings: Settings) -> Batch:
-    rows, node = np.arange(problem.rows), np.zeros(1, np.intp)
-    weights = problem.class_weights(np.zeros_like(rows), 1, rows, problem.weights)
-    used = None if settings.is_c45 else np.zeros((1, len(problem.sizes)), bool)
-    return Batch(node, weights, np.array([problem.rows]), rows, problem.weights, used)
-
-
-def grow(
-    problem: Problem, settings: Settings, record: Recorder | None = None, progress: Progress | None = None
-) -> Grown:
-    return _Grower(problem, settings, record).grow(progress)
+    with Team() as team:
+        rows.checkpoint = report
+        first = Grower(rows, algorithm, training, depth, team, growers)
+        first.run()
+        team.wait(report)
+    growers.clear()
+    return first.with_grafts()
 
 
-class _Grower:
-    def __init__(self, problem: Problem, settings: Settings, record: Recorder | None) -> None:
-        self.problem, self.settings, self.record = problem, settings, record
-        self.nodes: list[tuple[Array, Array, Array]] = []  # parent, branch, class weights
-        self.tests: list[tuple[Array, Array, Array, Array]] = []  # node, column, the codes around the cut
-        self.resting: list[Entries] = []
-        self.count = self.depth = self.pieces = 0
-        # Numeric tests leave at least min_leaf in every leaf, so half that many errors can never become a leaf's
-        # majority, and whatever grew below them would be collapsed. Only an explanation needs to see that happen.
-        is_bound_to_collapse = settings.is_c45 and record is None and not problem.is_categorical.any()
-        self._fewest_errors = EPSILON + (settings.min_leaf / 2 if is_bound_to_collapse else 0)
+class Grower:
+    """`settled` is the weight that has reached a leaf."""
 
-    def grow(self, progress: Progress | None) -> Grown:
-        root = root_batch(self.problem, self.settings)
-        self.nodes.append((np.array([-1]), np.array([0]), root.class_weights))
-        self.count = 1
-        level = [root] if self._stays_open(root.class_weights)[0] else []
-        while level:
-            self.depth += 1
-            level = _joined([self._divide(part) for batch in level for part in batch.parts()])
-            refuse_too_many_pieces(self.pieces + sum(len(batch.rows) for batch in level))
-            if progress:
-                progress(1 - sum(batch.totals.sum() for batch in level) / self.problem.total)
-        return self._finish()
+    def __init__(
+        self, rows: Rows, algorithm: Algorithm, training: TrainingSet, depth: int, team: Team, growers: list
+    ) -> None:
+        self.rows, self.nodes, self.settled = rows, Nodes(), 0.0
+        self.scorer = NodeScorer(rows, algorithm, training, slice(None), depth)
+        self.splitter, self.uses_up_numbers = self.scorer.splitter, algorithm.uses_up(False)
+        self.algorithm, self.training, self.depth, self.team, self.growers = algorithm, training, depth, team, growers
+        self.grafts: list[tuple[int, Grower]] = []
+        self.fewest_to_share, self.most_to_share = FEWEST_ENTRIES_TO_SHARE, MOST_ENTRIES_TO_SHARE
+        self.rows.comes_back = False
+        growers.append(self)
 
-    def _stays_open(self, class_weights: Array) -> Array:
-        if self.depth == self.settings.max_depth:
-            return np.zeros(len(class_weights), bool)
-        weight, errors = weight_and_errors(class_weights)
-        return (errors >= self._fewest_errors) & ~is_too_light(weight, self.settings)
+    def run(self) -> None:
+        with cython.nogil:
+            self._visit()
+            while True:
+                if self.rows.go_down():
+                    self._visit()
+                elif not self.rows.go_up():
+                    break
+        self.rows, self.scorer, self.splitter = None, None, None  # type: ignore[assignment]  # to free their memory
 
-    def _divide(self, batch: Batch) -> Batch:
-        """Test the batch's nodes, and return the children that need a test in turn."""
-        offers = offers_for(self.problem, batch, self.settings)
-        if self.record:
-            self.record(batch.nodes, offers)
-        column = offers.winner
-        cut = offers.cut[np.arange(len(column)), column].astype(np.intp)
-        division = divide(self.problem, batch, column, cut)
-        self.tests.append((batch.nodes, column, cut, division.above))
+    def _visit(self) -> int:
+        """Make the node at hand a leaf, or give it a test and branches."""
+        node, column = self.rows.node[self.rows.depth], -1
+        stops = self.scorer.reason_to_stop()
+        self.nodes.keep_weights(node, self.rows)
+        if not stops:
+            self.rows.bring_columns()
+            if self._is_worth_sharing() and self._share(node):
+                return 0
+            column = self.scorer.score()
+        if column < 0:
+            self.settled += self.rows.total
+            return self.rows.spend(self.rows.size[self.rows.depth])
+        self.nodes.column[node] = column
+        if self.splitter.is_categorical[column]:
+            self._branch_by_category(node, column)
+        else:
+            self._branch_at_cut(node, column)
+        return self.rows.distribute()
 
-        parent = division.parent
-        is_new = column.take(parent) != LEAF
-        new, nodes = places_of(is_new), batch.nodes.take(parent)
-        parents = nodes.take(new)
-        nodes[new] = np.arange(self.count, self.count + len(new))
-        self.count += len(new)
-        refuse_too_many_weights(self.count, self.problem.classes)
-        class_weights = self.problem.class_weights(division.child, len(parent), division.rows, division.weights)
-        self.nodes.append((parents, division.branch.take(new), class_weights.take(new, axis=0)))
+    def _branch_at_cut(self, node: int, column: int) -> int:
+        self.rows.add_branch(0, self.nodes.add(node, 0))
+        self.rows.add_branch(1, self.nodes.add(node, 1))
+        entries, branch_of, last_below = self.rows.entries, self.rows.branch_of, self.splitter.best[column]
+        start = self.rows.column_start(column)
+        for position in range(start, start + self.rows.size[self.rows.depth]):
+            item = entries[position]
+            branch_of[entry.row_of(item)] = 2 if item > last_below else 1 if entry.code_of(item) else 0
+            if item == last_below:
+                self.nodes.below[node], self.nodes.above[node] = entry.row_of(item), entry.row_of(entries[position + 1])
+        if self.uses_up_numbers:
+            self.rows.close_below(column, True)
+        return 0
 
-        opened = places_of(is_new & self._stays_open(class_weights))
-        used = None
-        if batch.used is not None:
-            used = batch.used[parent[opened]]
-            used[np.arange(len(used)), column[parent[opened]]] = True
-        return Batch(nodes[opened], class_weights.take(opened, axis=0), *self._regroup(division, nodes, opened), used)
+    def _branch_by_category(self, node: int, column: int) -> int:
+        in_two_sets = self.splitter.in_two_sets
+        if in_two_sets:
+            self.splitter.recall_subset(column, self.splitter.best[column])
+        else:
+            self.rows.close_below(column, True)
+        code, value, branch, start = 0, -1, 0, self.rows.column_start(column)
+        for position in range(start, start + self.rows.size[self.rows.depth]):
+            item = self.rows.entries[position]
+            if entry.code_of(item) != code:
+                code, value, branch = entry.code_of(item), value + 1, value + 2
+                if in_two_sets:
+                    branch = 1 if self.splitter.is_low[value] == self.splitter.is_low[0] else 2
+                if branch > self.rows.branches[self.rows.depth]:
+                    self.rows.add_branch(code - 1, self.nodes.add(node, code - 1))
+                else:
+                    child = self.rows.branch_node[self.rows.first_branch[self.rows.depth] + branch]
+                    self.nodes.add_category(child, code - 1)
+            self.rows.branch_of[entry.row_of(item)] = branch
+        return 0
 
-    def _regroup(self, division: Division, nodes: Array, opened: Array) -> tuple[Array, Array, Array | None]:
-        """The sizes, rows and weights of the open children. The other entries are put to rest."""
-        child, entries = division.child, len(division.child)
-        entry_bits = entries.bit_length()
-        dtype = unsigned(entry_bits + len(opened).bit_length())
-        first_keys = np.arange(len(opened) + 1, dtype=dtype) << entry_bits
-        places = first_keys[-1:].repeat(len(nodes))
-        places[opened] = first_keys[:-1]
-        keys = places.take(child, mode="wrap") | np.arange(entries, dtype=dtype)
-        keys.sort()
-        starts = keys.searchsorted(first_keys)
-        order = (keys & ((1 << entry_bits) - 1)).astype(np.intp)
-        moving, stopped = order[: starts[-1]], order[starts[-1] :]
+    def _is_worth_sharing(self) -> bool:
+        """A last branch is kept, or this thread would be left with nothing to do."""
+        parent, entries = self.rows.depth - 1, self.rows.size[self.rows.depth] * self.rows.columns
+        is_last = parent < 0 or self.rows.visited[parent] == self.rows.branches[parent]
+        return not is_last and self.fewest_to_share <= entries <= self.most_to_share
 
-        def entries_at(chosen: Array) -> tuple[Array, Array | None]:
-            return division.rows.take(chosen), None if division.weights is None else division.weights.take(chosen)
+    def _share(self, node: int) -> bool:
+        self.shared = node
+        return self.team.start(self._helper)
 
-        if self.settings.prune:
-            self.resting.append((nodes.take(child.take(stopped)), *entries_at(stopped)))
-            self.pieces += len(stopped)
-        return starts[1:] - starts[:-1], *entries_at(moving)
+    def _helper(self) -> Callable[[], None]:
+        rows, depth = self.rows.detached(), self.depth + self.rows.depth
+        rows.checkpoint = self.team.check
+        helper = Grower(rows, self.algorithm, self.training, depth, self.team, self.growers)
+        self.grafts.append((self.shared, helper))
+        return helper.run
 
-    def _finish(self) -> Grown:
-        parent, branch, weights = map(np.concatenate, zip(*self.nodes))
-        column, cut, above = np.full(self.count, LEAF), np.zeros(self.count, np.intp), np.zeros(self.count, np.intp)
-        if self.tests:
-            tested, *details = map(np.concatenate, zip(*self.tests))
-            column[tested], cut[tested], above[tested] = details
-        threshold = np.zeros(self.count)
-        for index in places_of(np.bincount(column + 1, minlength=len(self.problem.sizes) + 1)[1:]).tolist():
-            if not self.problem.is_categorical[index]:
-                nodes, values = places_of(column == index), self.problem.distinct_values(index)
-                if self.settings.is_c45:
-                    cut[nodes] = cut_at_midpoint(values, cut[nodes], above[nodes])
-                threshold[nodes] = values[cut[nodes]]
-        return Grown(
-            Tree(
-                parent,
-                branch,
-                column,
-                threshold,
-                np.full(self.count, NO_ANSWER),
-                weights,
-                np.zeros(self.count, bool),
-                np.zeros((0, 2), int),
-            ),
-            cut,
-            self.resting,
-        )
-
-
-def cut_at_midpoint(values: Array, below: Array, above: Array) -> Array:
-    """The code of the column's largest value that is not past the midpoint of two neighbours in a node."""
-    low, high = values[below], values[above]
-    with np.errstate(over="ignore", invalid="ignore"):
-        midpoint = (low + high) / 2
-        midpoint = np.where(np.isfinite(midpoint), midpoint, low / 2 + high / 2)
-    return values.searchsorted(np.where(midpoint < high, midpoint, low), "right") - 1
-
-
-def _joined(batches: list[Batch]) -> list[Batch]:
-    """One batch from several, or none if no node is open."""
-    batches = [batch for batch in batches if len(batch.nodes)]
-    if len(batches) < 2:
-        return batches
-    weights = used = None
-    if any(batch.weights is not None for batch in batches):
-        weights = np.concatenate([np.ones(len(b.rows)) if b.weights is None else b.weights for b in batches])
-    if batches[0].used is not None:
-        used = np.concatenate([batch.used for batch in batches if batch.used is not None])
-    parts = zip(*((batch.nodes, batch.class_weights, batch.sizes, batch.rows) for batch in batches))
-    nodes, class_weights, sizes, rows = map(np.concatenate, parts)
-    return [Batch(nodes, class_weights, sizes, rows, weights, used)]
+    def with_grafts(self) -> Nodes:
+        """A helper gets at most half of a node's weight, so this recursion is shallow."""
+        for leaf, helper in self.grafts:
+            self.nodes.graft(leaf, helper.with_grafts())
+        return self.nodes

@@ -1,195 +1,257 @@
-"""C4.5's collapsing, and its pruning with subtree raising.
-
-A verdict depends on those below it, but raising is rare. So each round judges several levels at once, on the
-guess that nothing is raised, and keeps every verdict that has no raising below it.
-"""
+"""C4.5's two ways to simplify a tree. Rule 7: collapse. Rule 8: prune by estimated errors, raising subtrees."""
 
 from __future__ import annotations
 
+import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from .. import native
+from ..buffers import Buffers
 from ..data.columns import Array
-from ..table.tree import EPSILON, LEAF, Tree
-from .draft import Draft, finished, is_outermost
-from .estimate import estimated_errors
-from .grow import Grown
-from .measures import weight_and_errors
-from .placement import Moves, Placement
-from .problem import Problem
-from .runs import places_of
-from .settings import Settings
-from .shelf import renumber
+from . import entry
+from .nodes import Nodes
+from .training import Node
 
-COLLAPSE_ALLOWANCE = 0.001
-PRUNE_ALLOWANCE = 0.1
-_NEAR = PRUNE_ALLOWANCE + EPSILON
-# Moving this many entries costs about as much as one more round, which bounds what a wrong guess can waste.
-_ENTRIES_PER_ROUND = 10_000
+try:
+    import cython
+except ImportError:
+    from .. import native as cython
+
+EPSILON = 1e-6
+LEAF = -1
+NONE = -1
+# The simpler of two forms is taken unless the other is better by more than this many errors.
+PRUNING_ALLOWANCE = 0.1
+ALLOWANCE = PRUNING_ALLOWANCE  # the same in C, which Python cannot see
+COLLAPSE, MAKE_LEAF, RAISE, KEEP = range(4)
+ACTIONS = ("collapse", "leaf", "raise", "keep")
 
 
-class Verdict(NamedTuple):
-    """One decision. `action` is collapse, leaf, raise or keep; a collapse compares training errors, not estimates.
-
-    `test` and `heaviest_test` are the grown nodes whose tests the node and its heaviest child hold by then.
-    """
+class Decision(NamedTuple):
+    """About the test that was grown at `test` and now stands at `node`, where `label` is the majority."""
 
     node: int
     test: int
     action: str
-    weights: tuple[float, ...]
+    label: int
     as_leaf: float
-    as_tree: float
-    as_branch: float | None = None
+    as_subtree: float
+    as_heaviest_branch: float | None = None
     heaviest_test: int | None = None
 
 
-def simplify(
-    problem: Problem, grown: Grown, settings: Settings, verdicts: list[Verdict] | None = None
-) -> tuple[Tree, Array]:
-    """The final tree, and the grown node behind each of its nodes. Decisions are added to `verdicts`, if given."""
-    tree = grown.tree
-    collapsed = _collapsed(tree, verdicts) if settings.is_c45 else np.zeros(0, np.intp)
-    if not settings.prune or len(tree) == 1:
-        column = tree.column.copy()
-        column[collapsed] = LEAF
-        return finished(tree.parent, tree.branch, column, tree.threshold, tree.weights)
-    draft = Draft(problem, grown)
-    draft.make_leaves(collapsed)
-    by_round: list[Verdict] = []
-    _Pruner(draft, grown, settings.confidence, None if verdicts is None else by_round).prune()
-    if verdicts is not None:
-        verdicts += _in_order_by_hand(by_round, tree)
-    return draft.tree()
+def collapse(nodes: Nodes, decisions: list[Decision] | None) -> None:
+    """Rule 7: from the root down, a node becomes a leaf if its leaves make as many training errors as it does."""
+    all_errors, all_gone = np.zeros(nodes.count), np.zeros(nodes.count, np.int64)
+    below, is_gone = native.floats(all_errors), native.ints(all_gone)
+    for node in range(nodes.count - 1, 0, -1):
+        below[nodes.parent[node]] += nodes.errors[node] if nodes.column[node] == LEAF else below[node]
+    for node in range(nodes.count):
+        is_gone[node] = node > 0 and nodes.column[nodes.parent[node]] == LEAF
+        if nodes.column[node] != LEAF and (is_gone[node] or below[node] >= nodes.errors[node] - 0.001):
+            nodes.column[node] = LEAF
+            if decisions is not None and not is_gone[node]:
+                label = nodes.majority(node)
+                decisions.append(Decision(node, node, ACTIONS[COLLAPSE], label, nodes.errors[node], below[node]))
 
 
-def _collapsed(tree: Tree, verdicts: list[Verdict] | None) -> Array:
-    """The highest nodes whose leaves make no fewer training errors than the node would alone."""
-    as_leaf = weight_and_errors(tree.weights)[1]
-    as_tree = tree.summed_from_leaves(as_leaf)
-    nodes = places_of((tree.column != LEAF) & (as_tree >= as_leaf - COLLAPSE_ALLOWANCE))
-    nodes = nodes[tree.position[nodes].argsort()]
-    nodes = nodes[is_outermost(tree.position[nodes] + tree.size[nodes])]
-    if verdicts is not None:
-        for node in nodes.tolist():
-            weights = tuple(tree.weights[node].tolist())
-            verdicts.append(Verdict(node, node, "collapse", weights, float(as_leaf[node]), float(as_tree[node])))
-    return nodes
+@lru_cache
+def _upper_quantile(tail: float) -> float:
+    """The z above which the standard normal has this tail. Bisection spares each command importing `statistics`."""
+    low, high = 0.0, 40.0
+    for _ in range(60):
+        middle = (low + high) / 2
+        low, high = (middle, high) if math.erfc(middle / math.sqrt(2)) / 2 > tail else (low, middle)
+    return low
 
 
-def _in_order_by_hand(verdicts: list[Verdict], tree: Tree) -> list[Verdict]:
-    """From left to right with children first, and a raised subtree judged again straight after its raising."""
-    keys: list[tuple[int, ...]] = [()]
-    last_raising = np.zeros(len(tree), np.intp)  # by place, as an index into `keys`
-    for verdict in verdicts:
-        place = int(tree.position[verdict.node])
-        end = place + int(tree.size[verdict.node])
-        keys.append((*keys[last_raising[place]], end, -place))
-        if verdict.action == "raise":
-            last_raising[place:end] = len(keys) - 1
-    return [verdict for _, verdict in sorted(zip(keys[1:], verdicts))]
+class Pruner(Buffers):
+    """Rule 8. `cost` is a subtree's estimated errors, and `test` the grown node whose test a node now has."""
 
+    def __init__(self, root: Node, nodes: Nodes, thresholds: Array, confidence: float, decisions: list | None) -> None:
+        Buffers.__init__(self)
+        self.nodes, self.rows, self.decisions, self.is_logged = (
+            nodes,
+            root.sorted_by([]),
+            decisions,
+            decisions is not None,
+        )
+        self.confidence, self.z = confidence, _upper_quantile(confidence)
+        columns, tested = root.training.data.columns, nodes.tested()
+        self.floats_from("threshold", thresholds.reshape(nodes.count))
+        self.room = 0
+        self._make_room(nodes.count)
+        for node in range(self.nodes.count - 1, 0, -1):
+            self._link(node)
+        self.values = self.floats("values", len(tested) * len(root.rows))
+        self.first_value, self.codes = self.ints("first_value", len(columns)), self.ints("codes", len(columns))
+        self.is_categorical = self.ints_from("is_categorical", root.training.is_categorical)
+        for place, column in enumerate(tested):
+            self.first_value[column], self.codes[column] = place * len(root.rows), len(columns[column].categories)
+            self.arrays["values"][place * len(root.rows) : (place + 1) * len(root.rows)] = root.values(column)
+        most_codes = max([2] + [len(columns[column].categories) for column in tested])
+        self.branch_of_code = self.ints_from("branch_of_code", np.zeros(most_codes))
 
-class _Pruner:
-    def __init__(self, draft: Draft, grown: Grown, confidence: float, verdicts: list[Verdict] | None) -> None:
-        self.draft, self.confidence, self.verdicts = draft, confidence, verdicts
-        self.placement, self.node_at = Placement(draft, grown), grown.tree.depth_first
-        self.is_waiting = np.zeros(draft.count, bool)  # by place
-        self.heaviest, self.effort = np.zeros((2, draft.count), np.intp)
-        self.as_leaf, self.settled_as_leaf = np.zeros((2, draft.count))
+    def _make_room(self, count: int) -> int:
+        self.first_child, self.next_sibling = self.ints("first_child", count), self.ints("next_sibling", count)
+        self.test, self.threshold = self.ints("test", count), self.floats("threshold", count)
+        self.cost, self.has_missing = self.floats("cost", count), self.ints("has_missing", count)
+        self.pruned_size, self.pruned_weight = self.ints("pruned_size", count), self.floats("pruned_weight", count)
+        for node in range(self.room, count):
+            self.first_child[node], self.test[node], self.pruned_size[node] = NONE, node, 0
+            self.cost[node], self.has_missing[node] = 0.0, False
+        self.room = count
+        return 0
 
-    def prune(self) -> None:
-        draft = self.draft
-        self._enlist(places_of(draft.alive))
-        while len(places := places_of(self.is_waiting)):
-            nodes = self.node_at.take(places)
-            # A node is judged with all that wait in its subtree: take the smallest subtrees, as many as are cheap.
-            waiting_within = places.searchsorted(draft.end.take(nodes)) - np.arange(len(nodes))
-            efforts = np.bincount(waiting_within, self.effort.take(nodes)).cumsum()
-            chosen = places_of(waiting_within <= max(1, int(efforts.searchsorted(_ENTRIES_PER_ROUND)) - 1))
-            self._judge(nodes.take(chosen), waiting_within.take(chosen))
+    def _link(self, node: int) -> None:
+        self.next_sibling[node] = self.first_child[self.nodes.parent[node]]
+        self.first_child[self.nodes.parent[node]] = node
 
-    def _enlist(self, nodes: Array) -> None:
-        """Cost these nodes as leaves, and make the inner ones wait for a verdict."""
-        draft, inner = self.draft, nodes[self.draft.column[nodes] != LEAF]
-        draft.cost[nodes] = estimated_errors(draft.weights[nodes], self.confidence)
-        self.as_leaf[inner] = draft.cost[inner]
-        if self.placement.has_holes:
-            draft.settled_cost[nodes] = estimated_errors(draft.settled[nodes], self.confidence)
-            self.settled_as_leaf[inner] = draft.settled_cost[inner]
-        children, counts = draft.children(inner)
-        starts, totals = counts.cumsum() - counts, draft.weights[children].sum(axis=1)
-        is_heaviest = np.maximum.reduceat(totals, starts).repeat(counts) - totals < EPSILON
-        heaviest = self.heaviest[inner] = children[np.maximum.reduceat(np.arange(len(children)) * is_heaviest, starts)]
-        self.effort[inner] = self.placement.entries_to_move(inner, heaviest)
-        self.is_waiting[draft.place[inner]] = True
+    def run(self) -> tuple[Array, Array]:
+        """Prune each node after its children. Returns each node's threshold and `test`."""
+        with cython.nogil:
+            self._arrive()
+            while True:
+                if self.rows.go_down() or self.rows.branches[self.rows.depth] and self._judge() == RAISE:
+                    self._arrive()
+                elif not self.rows.go_up():
+                    break
+        return self.arrays["threshold"][: self.nodes.count], self.arrays["test"][: self.nodes.count]
 
-    def _judge(self, nodes: Array, waiting_within: Array) -> None:
-        """`nodes` are in depth-first order, so that each is followed by the others of its subtree."""
-        draft, as_leaf, heaviest = self.draft, self.as_leaf[nodes], self.heaviest[nodes]
-        as_tree, is_guessed_leaf = self._guess(nodes, as_leaf)
-        as_branch = as_leaf.copy()
-        with draft.resting_at(nodes[is_guessed_leaf]):
-            # Where the heaviest child is a leaf, sending all rows down it is the same as becoming a leaf.
-            tried = places_of(draft.column[heaviest] != LEAF)
-            moves = self.placement.moves(nodes[tried], heaviest[tried])
-        as_branch[tried] = self._cost_after(moves, heaviest[tried])
+    def _arrive(self) -> int:
+        """Weigh the node at hand and distribute its rows, unless it was pruned with these very rows before."""
+        depth = self.rows.depth
+        node, size = self.rows.node[depth], self.rows.size[depth]
+        self.rows.weigh()
+        if self.pruned_size[node] == size and self.pruned_weight[node] == self.rows.total:
+            return 0
+        self.pruned_size[node], self.pruned_weight[node] = size, self.rows.total
+        self.nodes.keep_weights(node, self.rows)
+        self.cost[node] = self._estimated_errors(self.rows.total, self.rows.errors)
+        if self.nodes.column[node] == LEAF:
+            return 0
+        self.has_missing[node] = self._distribute(node)
+        first = self.rows.first_branch[depth]
+        for branch in range(first + 1, first + 1 + self.rows.branches[depth]):
+            if self.rows.branch_node[branch] == NONE:  # a raised test meets a category that it had not seen
+                self.rows.branch_node[branch] = self.nodes.add(node, self.rows.branch_code[branch])
+                if self.nodes.count > self.room:
+                    self._make_room(2 * self.nodes.count)
+                self._link(self.rows.branch_node[branch])
+            self.nodes.parent[self.rows.branch_node[branch]] = node if self.rows.branch_size[branch] else NONE
+        return 0
 
-        to_leaf = _is_near(as_leaf, np.minimum(as_tree, as_branch))
-        to_raise = ~to_leaf & _is_near(as_branch, as_tree)
-        raised_so_far = to_raise.cumsum()
-        stands = raised_so_far.take(np.arange(len(nodes)) + waiting_within - 1) == raised_so_far
-        if self.verdicts is not None:
-            actions = np.where(to_leaf, "leaf", np.where(to_raise, "raise", "keep"))
-            facts = (nodes, draft.test[nodes], actions, draft.weights[nodes], as_leaf, as_tree, as_branch)
-            children_first = places_of(stands)[::-1]
-            columns = (fact[children_first].tolist() for fact in (*facts, draft.test[heaviest]))
-            for node, test, action, weights, *rest in zip(*columns):
-                self.verdicts.append(Verdict(node, test, action, tuple(weights), *rest))
-        self.is_waiting[draft.place[nodes[stands]]] = False
-        draft.make_leaves(nodes[to_leaf & stands])
-        to_raise &= stands
-        if to_raise.any():
-            moves = moves.only(places_of(to_raise[tried].take(moves.owner)))
-            self._enlist(self.placement.raise_into(nodes[to_raise], heaviest[to_raise], moves))
+    def _distribute(self, node: int) -> bool:
+        """Distribute the rows at hand by this node's test, and say whether any has a missing value."""
+        depth, column, threshold = self.rows.depth, self.nodes.column[node], self.threshold[node]
+        child, start = self.first_child[node], self.rows.start[depth]
+        self.rows.clear_branches()
+        while child != NONE:
+            self.branch_of_code[self.nodes.branch[child]] = self.rows.add_branch(self.nodes.branch[child], child)
+            child = self.next_sibling[child]
+        for position in range(start, start + self.rows.size[depth]):
+            row = entry.row_of(self.rows.entries[position])
+            value = self.values[self.first_value[column] + row]
+            if not self.is_categorical[column]:
+                self.rows.branch_of[row] = (value <= threshold) + 2 * (value > threshold)
+            elif not 0 <= value < self.codes[column]:
+                self.rows.branch_of[row] = 0
+            else:
+                code = native.as_int(value)
+                if not self.branch_of_code[code]:
+                    self.branch_of_code[code] = self.rows.add_branch(code, NONE)
+                self.rows.branch_of[row] = self.branch_of_code[code]
+        first = self.rows.first_branch[depth]
+        for branch in range(first + 1, first + 1 + self.rows.branches[depth]):
+            self.branch_of_code[self.rows.branch_code[branch]] = 0
+        self.rows.distribute()
+        return self.rows.branch_size[first] > 0
 
-    def _guess(self, nodes: Array, as_leaf: Array) -> tuple[Array, Array]:
-        """Each node's cost as a tree, and whether it would become a leaf, if no subtree were raised."""
-        draft = self.draft
-        children, counts = draft.children(nodes)
-        starts = counts.cumsum() - counts
-        index_of = np.empty(draft.count, np.intp)
-        index_of[draft.parent[nodes]] = len(nodes)  # the root's parent, -1, falls on a leaf and so on none of `nodes`
-        index_of[nodes] = np.arange(len(nodes))
-        parents = index_of[draft.parent[nodes]].tolist()
+    def _judge(self) -> int:
+        """Price the node as a leaf, as it is, and as its heaviest branch, and take the simplest that is good enough."""
+        depth = self.rows.depth
+        node, first = self.rows.node[depth], self.rows.first_branch[depth]
+        as_leaf, as_subtree, heaviest = self.cost[node], 0.0, self.rows.heaviest[depth]
+        if heaviest == first:  # no row here has a value for its test
+            self.nodes.column[node] = LEAF
+            return MAKE_LEAF
+        for branch in range(first + 1, first + 1 + self.rows.branches[depth]):
+            as_subtree += self.cost[self.rows.branch_node[branch]] if self.rows.branch_size[branch] else 0.0
+        child = self.rows.branch_node[heaviest]
+        as_branch = as_leaf if self.nodes.column[child] == LEAF else self._cost_if_raised(node, heaviest)
+        action = KEEP
+        if as_leaf - (min(as_subtree, as_branch) + ALLOWANCE) < EPSILON:
+            action = MAKE_LEAF
+        elif as_branch - (as_subtree + ALLOWANCE) < EPSILON:
+            action = RAISE
+        if self.is_logged:
+            self._log(node, child, action, as_leaf, as_subtree, as_branch)
+        if action == KEEP:
+            self.cost[node] = as_subtree
+        elif action == MAKE_LEAF:
+            self.nodes.column[node] = LEAF
+        else:
+            self._raise(child, node)
+        return action
 
-        def roll_up(cost: Array, alone: Array, limit: Array) -> tuple[Array, Array]:
-            """Children first: a node whose subtree costs more than its `limit` counts as a leaf."""
-            cost[nodes] = 0
-            totals = [*np.add.reduceat(cost[children], starts).tolist(), 0.0]
-            for index, parent, own, most in [*zip(range(len(nodes)), parents, alone.tolist(), limit.tolist())][::-1]:
-                totals[parent] += own if totals[index] > most else totals[index]
-            as_tree = np.array(totals[:-1])
-            is_leaf = as_tree > limit
-            cost[nodes] = np.where(is_leaf, alone, as_tree)
-            return as_tree, is_leaf
+    def _raise(self, child: int, node: int) -> None:
+        sibling = self.first_child[node]
+        while sibling != NONE:
+            self.nodes.parent[sibling], sibling = NONE, self.next_sibling[sibling]
+        self.nodes.column[node], self.threshold[node] = self.nodes.column[child], self.threshold[child]
+        self.first_child[node], self.test[node], self.pruned_size[node] = self.first_child[child], self.test[child], 0
 
-        as_tree, is_leaf = roll_up(draft.cost, as_leaf, as_leaf - _NEAR)
-        if self.placement.has_holes:
-            roll_up(draft.settled_cost, self.settled_as_leaf[nodes], np.where(is_leaf, -np.inf, np.inf))
-        return as_tree, is_leaf
+    def _cost_if_raised(self, node: int, heaviest: int) -> float:
+        """The estimated errors of the heaviest branch's subtree, with all of the node's rows sent down it.
 
-    def _cost_after(self, moves: Moves, heaviest: Array) -> Array:
-        """The cost of each subtree with the rows that stay in it, corrected at the leaves that others reach."""
-        draft, owners = self.draft, max(len(heaviest), 1)
-        pairs, pair_of = renumber(moves.leaf * owners + moves.owner, draft.count * owners)
-        leaves, owner = np.divmod(pairs, owners)
-        weights = draft.settled[leaves] + draft.problem.class_weights(pair_of, len(pairs), moves.row, moves.weight)
-        before = draft.settled_cost if self.placement.has_holes else draft.cost
-        added = estimated_errors(weights, self.confidence) - before[leaves]
-        return before[heaviest] + np.bincount(owner, added, len(heaviest))
+        Its own rows are there already, so sending the others is enough, unless a missing value makes shares change.
+        """
+        depth, child, cost = self.rows.depth, self.rows.branch_node[heaviest], -1.0
+        size = self.rows.size[depth]
+        if not self.has_missing[node]:
+            self.rows.size[depth] = self.rows.branch_start[heaviest]  # the lighter branches come first
+            cost = self._send_down(child, True)
+            self.rows.depth, self.rows.size[depth] = depth, size
+        return cost if cost >= 0 else self._send_down(child, False)
 
+    def _send_down(self, top: int, to_its_own_rows: bool) -> float:
+        """The subtree's cost with the rows at hand, perhaps added to its own; -1 if those cannot be added."""
+        depth, node, cost = self.rows.depth, top, self.cost[top] if to_its_own_rows else 0.0
+        while True:
+            if node != NONE and self.nodes.column[node] != LEAF:
+                if (self._distribute(node) or self.has_missing[node]) and to_its_own_rows:
+                    return -1.0
+            else:
+                self.rows.weigh()
+                if to_its_own_rows and node != NONE:
+                    cost -= self.cost[node]
+                    for index in range(self.nodes.first_weight[node], self.nodes.end_weight[node]):
+                        self.rows.add_weight(self.nodes.label[index], self.nodes.weight[index])
+                cost += self._estimated_errors(self.rows.total, self.rows.errors)
+            while not self.rows.go_down():
+                if self.rows.depth == depth:
+                    return cost
+                self.rows.go_up()
+            node = self.rows.node[self.rows.depth]
 
-def _is_near(cost: Array, other: Array) -> Array:
-    return other > cost - _NEAR
+    def _estimated_errors(self, weight: float, errors: float) -> float:
+        """The upper confidence limit of a leaf's errors."""
+        if errors >= 1:
+            return errors + self._excess(weight, errors)
+        without_errors = weight * (1 - math.pow(self.confidence, 1 / weight))
+        return errors + without_errors + errors * (self._excess(weight, 1.0) - without_errors)
+
+    def _excess(self, weight: float, errors: float) -> float:
+        if errors + 0.5 >= weight:
+            return max(weight - errors, 0.0)
+        rate, z = (errors + 0.5) / weight, self.z
+        spread = z * math.sqrt(rate * (1 - rate) / weight + z * z / (4 * weight * weight))
+        return weight * (rate + z * z / (2 * weight) + spread) / (1 + z * z / weight) - errors
+
+    def _log(self, node: int, child: int, action: int, as_leaf: float, as_subtree: float, as_branch: float) -> int:
+        facts = self.nodes.majority(node), as_leaf, as_subtree, as_branch, self.test[child]
+        self.decisions.append(Decision(node, self.test[node], ACTIONS[action], *facts))  # type: ignore[union-attr]
+        return 0

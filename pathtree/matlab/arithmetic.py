@@ -79,3 +79,9 @@ def rows_by_value(values: Array, rows: Array) -> list[tuple[float, Array]]:
     starts = [0, *(np.flatnonzero(values[1:] != values[:-1]) + 1).tolist()]
     ends = [*starts[1:], len(rows)]
     return [(value, rows[start:end]) for value, start, end in zip(values[starts].tolist(), starts, ends)]
+
+
+def x_log_x_up_to(most: int) -> Array:
+    """x log2 x for each count from 0, for rough scores only."""
+    counts = np.arange(most + 1.0)
+    return counts * np.log2(np.maximum(counts, 1))

@@ -13,7 +13,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..data.columns import value_text
-from ..learn.measures import TIE, entropy_of
+from ..learn.measures import entropy_of
+from ..learn.scoring import TIE
 from ..phrases import bits, counted
 from .nodes import Intended, Nodes
 from .path_program import binarise, stops_on_padding

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from ..data.columns import Array, plain_number, value_text
-from ..threads import keep_freed_memory
 from .arithmetic import (
     add_repeatedly,
     add_up,
@@ -39,7 +38,6 @@ def tree_fit(X_train: Any, X_type: Any, y_train: Any) -> list[Any]:
 
 def run_tree_fit(X_train: Array, X_type: Sequence[int], y_train: Array, visits: list[Visit] | None = None) -> list[Any]:
     """The recursion, on a stack of our own. Each call and leaf is added to `visits`, if that is given."""
-    keep_freed_memory()
     by_column = np.ascontiguousarray(X_train.T)
     top: list[Any] = []
     calls = [(Visit(None, None, np.arange(len(X_train)), frozenset()), top)]

@@ -8,10 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from ..data.columns import Array, plain_number
-from ..learn.batch import Batch
-from ..learn.offers import offers_for
-from ..learn.problem import Problem
-from ..learn.settings import settings_for
+from ..learn.algorithms import algorithm_for
+from ..learn.scoring import score_node
+from ..learn.training import Node, TrainingSet
 from ..table.paths import Condition
 from .arithmetic import counts_by_value
 from .path_program import binarise
@@ -74,25 +73,17 @@ class Nodes:
 
     @cached_property
     def intended(self) -> dict[Visit, Intended]:
-        """For every node that scored its columns. The real grower's scorer does the work, many nodes at a time."""
-        problem, settings = Problem(self.dataset), settings_for("id3", "gain_ratio")
-        width = len(self.dataset.columns)
-        values = {j: problem.distinct_values(j - 1) for j in self.run.data.numerical_cols}
-        by_depth: dict[int, list[Visit]] = {}
+        """For every node that scored its columns, by the learner's own scorer."""
+        training, id3 = TrainingSet(self.dataset), algorithm_for("id3", "gain_ratio")
+        found = {}
         for visit in self.run.visits:
             if visit.chosen and len(visit.rows):
-                by_depth.setdefault(len(visit.used), []).append(visit)
-        found = {}
-        for visits in by_depth.values():
-            nodes, sizes = np.arange(len(visits)), np.array([len(visit.rows) for visit in visits])
-            rows = np.concatenate([visit.rows for visit in visits])
-            used = np.array([[j in visit.used for j in range(1, width + 1)] for visit in visits])
-            weights = problem.class_weights(np.repeat(nodes, sizes), len(visits), rows, None)
-            for batch in Batch(nodes, weights, sizes, rows, None, used).parts():
-                offers = offers_for(problem, batch, settings)
-                facts = (batch.nodes, offers.winner, offers.offered, offers.ratio, offers.cut.astype(np.intp))
-                for node, winner, offered, ratios, cuts in zip(*(fact.tolist() for fact in facts)):
-                    columns = [j for j in range(1, width + 1) if offered[j - 1]]
-                    thresholds = {j: float(values[j][cuts[j - 1]]) for j in columns if j in values}
-                    found[visits[node]] = Intended(winner + 1 or None, {j: ratios[j - 1] for j in columns}, thresholds)
+                free = [j for j in range(len(self.dataset.columns)) if j + 1 not in visit.used]
+                scores = score_node(Node(training, visit.rows, np.ones(len(visit.rows))), id3, free)
+                offers = [split for split in scores.splits.values() if split.is_offer]
+                found[visit] = Intended(
+                    None if scores.winner is None else scores.winner.column + 1,
+                    {split.column + 1: split.score for split in offers},
+                    {split.column + 1: split.below for split in offers if split.below is not None},
+                )
         return found

@@ -8,10 +8,8 @@ from typing import Any
 import numpy as np
 
 from ..data.columns import Array
-from ..learn.measures import phi_table
 from ..table.paths import Operator
-from ..threads import keep_freed_memory
-from .arithmetic import add_up, counts_by_value, divide, entropy, first_maximum, rows_by_value
+from .arithmetic import add_up, counts_by_value, divide, entropy, first_maximum, rows_by_value, x_log_x_up_to
 from .inputs import column_numbers, label_array, training_data
 from .run import CourseworkError, Visit
 
@@ -39,9 +37,8 @@ def run_construct_tree(
     ds: Array, labels: Array, numerical_cols: Sequence[int], visits: list[Visit] | None = None
 ) -> tuple[Array, Array, Array]:
     """The recursion, on a stack of our own. Each call is added to `visits`, if that is given."""
-    keep_freed_memory()
     classes = np.unique(labels, return_inverse=True)[1]
-    by_column, x_log_x = np.ascontiguousarray(ds.T), phi_table(len(ds))
+    by_column, x_log_x = np.ascontiguousarray(ds.T), x_log_x_up_to(len(ds))
     all_cols = range(1, ds.shape[1] + 1)
     fv: list[list[tuple[int, float]]] = []
     c: list[float] = []

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..data.columns import Array
 from ..errors import InputError
-from .passes import add_to_parents, breadth_first
+from .passes import add_to_parents, breadth_first, majorities
 
 EPSILON = 1e-6
 LEAF = -1
@@ -153,6 +153,11 @@ class Tree:
         path[self.leaves] = np.arange(len(self.leaves))
         return path
 
+    def cut_back(self, becomes_leaf: Array) -> tuple[Tree, Array]:
+        """The tree with these nodes as leaves, and which of this tree's nodes each of its nodes is."""
+        column = np.where(becomes_leaf, LEAF, self.column)
+        return arrange(self.parent, self.branch, column, self.threshold, None, self.weights, self.strict, self.also)
+
     def lineage(self, node: int) -> Iterator[int]:
         """The node and its ancestors, upwards, without the root."""
         while node > 0:
@@ -168,23 +173,23 @@ def arrange(
     branch: Array,
     column: Array,
     threshold: Array,
-    label: Array,
+    label: Array | None,
     weights: Array | Callable[[Array], Array],
     strict: Array | None = None,
     also: Array = _NO_SETS,
 ) -> tuple[Tree, Array]:
     """Make a Tree from nodes in any order, and say which given node each of its nodes is.
 
-    Node 0 is the root. Nodes that have no parent, or hang below a leaf, are left out. `weights` may be a function
-    that gives those of some nodes, so that they are held only once.
+    Node 0 is the root. Nodes that have no parent, or hang below a leaf, are left out. Without `label`, a leaf takes
+    its majority. `weights` may be a function that gives those of some nodes, so that they are held only once.
     """
     kept, above = breadth_first(np.where(column[parent] == LEAF, -1, parent), branch)
     column, branch = column[kept].astype(np.intp), branch[kept].astype(np.intp)
     is_leaf, branch[0] = column == LEAF, 0
     threshold = np.where(is_leaf, 0.0, threshold[kept]) + 0.0  # adding zero turns -0.0 into 0.0
-    label = np.where(is_leaf, label[kept], NO_ANSWER).astype(np.intp)
     strict = np.zeros(len(kept), bool) if strict is None else strict[kept] & ~is_leaf
     sums = np.ascontiguousarray(weights(kept) if callable(weights) else weights[kept], float)
+    label = np.where(is_leaf, majorities(sums) if label is None else label[kept], NO_ANSWER).astype(np.intp)
     sums[~is_leaf] = 0
     add_to_parents(above, sums)
     if len(also):

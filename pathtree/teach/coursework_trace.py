@@ -7,8 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..data.columns import Array, value_text
-from ..learn.measures import entropy_of, phi_table
+from ..learn.measures import entropy_of
 from ..matlab import nested_program, path_program
+from ..matlab.arithmetic import x_log_x_up_to
 from ..matlab.audit import audit
 from ..matlab.nodes import Nodes
 from ..matlab.reproduction import Reproduction
@@ -38,6 +39,10 @@ class CourseworkTrace(Trace):
         self.depths = np.array([sum(1 for _ in visit.steps()) for visit in run.visits])
         self.notes = [f"Coded as numbers, {line}" for line in run.data.coding.legend()]
         self.findings = audit(self._nodes)
+
+    def rows_at(self, node: int) -> tuple[Array, Array]:
+        rows = self._run.visits[self.checked(node) - 1].rows
+        return rows, np.ones(len(rows))
 
     def nodes_behind_table(self) -> list[int | None]:
         """Nodes are paired by their branches, since a shared threshold may have replaced a node's own."""
@@ -155,7 +160,7 @@ class CourseworkTrace(Trace):
         visit = self._run.visits[self.checked(node) - 1]
         values, n = self._nodes.values(visit, column + 1), len(visit.rows)
         thresholds, repeats = np.unique(values, return_counts=True)
-        lefts, x_log_x = repeats.cumsum(), phi_table(n)
+        lefts, x_log_x = repeats.cumsum(), x_log_x_up_to(n)
         both_sides = x_log_x[lefts] + x_log_x[n - lefts]
         if self._is_nested:
             n_0, n_1 = nested_program.zeros_and_ones(self._run.data.labels[visit.rows])

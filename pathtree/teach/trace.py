@@ -12,6 +12,7 @@ import numpy as np
 from ..data.columns import Array, Column
 from ..data.dataset import Dataset
 from ..errors import InputError
+from ..learn.measures import gini_of
 from ..matlab.audit import Finding
 from ..phrases import amount, first_few
 from ..table.paths import Condition, branch_condition
@@ -27,9 +28,19 @@ MOST_STEPS = 200
 
 @dataclass(frozen=True)
 class Cut:
+    """Under Gini, `gain` is the decrease in Gini impurity, and `ratio` is the same."""
+
     threshold: float
     gain: float
     ratio: float
+
+
+@dataclass(frozen=True)
+class Subset:
+    """One way to divide a column's categories in two. `score` is by the criterion in use."""
+
+    conditions: tuple[Condition, ...]
+    score: float
 
 
 @dataclass(frozen=True)
@@ -44,6 +55,8 @@ class Candidate:
 
     `ratio` is (gain - penalty) / split_info. `cuts` lists the best of the `cut_count` thresholds tried, and
     `branches` the first of `branch_count`. `right_ratio` is, for a coursework program, the true gain ratio.
+    Under Gini, `gain` is the decrease in Gini impurity and `gini` the branches' weighted impurity, and there is no
+    `split_info` or `ratio`. `subsets` lists the best of the `cut_count` divisions of categories into two sets.
     """
 
     column: str
@@ -60,6 +73,8 @@ class Candidate:
     cuts: tuple[Cut, ...] = ()
     cut_count: int = 0
     right_ratio: float | None = None
+    gini: float | None = None
+    subsets: tuple[Subset, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -80,6 +95,10 @@ class Step:
     label: Any
     reason: str
 
+    @property
+    def gini(self) -> float:
+        return gini_of(self.weights)
+
 
 @dataclass(frozen=True)
 class Pruning:
@@ -94,6 +113,27 @@ class Pruning:
     raised: int | None = None
 
 
+@dataclass(frozen=True)
+class NestedTree:
+    """One tree of the weakest-link sequence. `nodes` became leaves to make it from the one before."""
+
+    alpha: float
+    paths: int
+    training_errors: float
+    held_out_errors: float
+    nodes: tuple[int, ...]
+    chosen: bool
+
+
+@dataclass(frozen=True)
+class CuttingBack:
+    """cart's pruning, or the cut to `max_paths`, which has no `sequence`. `nodes` became leaves."""
+
+    sequence: tuple[NestedTree, ...]
+    nodes: tuple[int, ...]
+    reason: str
+
+
 class Trace(ABC):
     """Steps are built when asked for, so a large tree costs only what is shown of it.
 
@@ -105,12 +145,18 @@ class Trace(ABC):
     data: Dataset
     table: PathTable | None
     depths: Array
+    criterion: str = "gain_ratio"
+    cutting_back: Sequence[CuttingBack] = ()
     stop: str | None = None
     notes: Sequence[str] = ()
     findings: Sequence[Finding] | None = None
 
     @abstractmethod
     def step(self, node: int) -> Step: ...
+
+    @abstractmethod
+    def rows_at(self, node: int) -> tuple[Array, Array]:
+        """The rows that reach a node, from 0, and the weight that each has there."""
 
     @abstractmethod
     def cut_scores(self, node: int, column: int) -> tuple[Array, Array, Array]:
@@ -155,7 +201,13 @@ def best_cuts(thresholds: Array, gains: Array, ratios: Array, scores: Array) -> 
 
 
 def count_table(
-    column: Column, threshold: float, branch: Array, labels: Array, weights: Array | None, classes: int
+    column: Column,
+    threshold: float,
+    branch: Array,
+    labels: Array,
+    weights: Array | None,
+    classes: int,
+    sets: Sequence[Sequence[int]] | None = None,
 ) -> tuple[tuple[Branch, ...], int]:
     """The class weights of the first few branches that rows take, and how many branches there are."""
     present = np.flatnonzero(np.bincount(branch))
@@ -163,6 +215,7 @@ def count_table(
     cells = np.bincount(np.searchsorted(listed, branch) * classes + labels, weights, (len(listed) + 1) * classes)
     rows = cells.reshape(-1, classes).astype(float).tolist()
     branches = (
-        Branch(branch_condition(column, threshold, [code]), tuple(row)) for code, row in zip(listed.tolist(), rows)
+        Branch(branch_condition(column, threshold, sets[code] if sets else [code]), tuple(row))
+        for code, row in zip(listed.tolist(), rows)
     )
     return tuple(branches), len(present)

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pathtree
-from pathtree.learn import batch, offers, prune
+from pathtree.learn import grow
 
 from ..generators import datasets, random_rows, seeds, shuffled
 from .twin import Twin, pick
@@ -58,9 +58,7 @@ def test_the_table_is_the_twins_tree(algorithm, must_reach):
     assert all(reached[event] >= 3 for event in must_reach), reached
 
 
-@pytest.mark.parametrize("entries_per_round", [0, 300, 10**9], ids=["no guess", "some levels", "the whole tree"])
-def test_subtree_raising_matches_the_twin(monkeypatch, entries_per_round):
-    monkeypatch.setattr(prune, "_ENTRIES_PER_ROUND", entries_per_round)
+def test_subtree_raising_matches_the_twin():
     reached = Counter()
     for seed in range(60):
         rng = np.random.default_rng(seed)
@@ -69,10 +67,8 @@ def test_subtree_raising_matches_the_twin(monkeypatch, entries_per_round):
     assert min(reached["raise"], reached["raise with holes"], reached["filled"]) >= 5, reached
 
 
-@pytest.mark.parametrize("entries_per_round", [0, 10**9])
 @pytest.mark.parametrize("holes", [0.0, 0.02])
-def test_pruning_is_explained_in_the_twins_order_with_its_estimates(monkeypatch, entries_per_round, holes):
-    monkeypatch.setattr(prune, "_ENTRIES_PER_ROUND", entries_per_round)
+def test_pruning_is_explained_in_the_twins_order_with_its_estimates(holes):
     X, y = random_rows(np.random.default_rng(3), "wwwii", 600, 3, holes=holes, noise=0.4)
     decisions = pathtree.explain(X, y, min_leaf=1, confidence=0.5, depth=99).pruning
     assert sum(decision.action == "raise" for decision in decisions) >= 3
@@ -86,9 +82,9 @@ def test_pruning_is_explained_in_the_twins_order_with_its_estimates(monkeypatch,
 
 @pytest.mark.parametrize("holes", [0.0, 0.1])
 @pytest.mark.parametrize("algorithm", ["c45", "id3"])
-def test_levels_cut_into_many_batches_give_the_same_tree(monkeypatch, algorithm, holes):
-    monkeypatch.setattr(batch, "ELEMENTS_AT_ONCE", 40)
-    monkeypatch.setattr(offers, "ELEMENTS_AT_ONCE", 40)
+def test_subtrees_grown_on_other_threads_give_the_same_tree(monkeypatch, algorithm, holes):
+    monkeypatch.setattr(grow, "FEWEST_ENTRIES_TO_SHARE", 40)
+    monkeypatch.setattr("pathtree.threads.thread_count", lambda: 4)
     monkeypatch.setattr("pathtree.threads._WORTH_THREADS", 0)
     assert_same_as_twin(*random_rows(np.random.default_rng(1), "cifci", 400, 3, holes), algorithm=algorithm)
 

@@ -103,8 +103,8 @@ def test_progress_rises_to_one():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"algorithm": "cart"}, "'c45' or 'id3'"),
-        ({"criterion": "gini"}, "criterion"),
+        ({"algorithm": "chaid"}, "'c45', 'id3', 'cart'"),
+        ({"criterion": "entropy"}, "criterion"),
         ({"min_leaf": 0}, "min_leaf"),
         ({"confidence": 0.6}, "at most 0.5"),
         ({"max_depth": -1}, "max_depth"),

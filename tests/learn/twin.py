@@ -87,6 +87,9 @@ class Twin:
         node = Node(rows)
         if 2 * self.M - weight(rows) > EPS or self.errors(rows) < EPS or depth == self.max_depth:
             return node
+        if not self.c45 and min(w for _, _, w in self.rows) - weight(rows) > EPS:
+            self.events.add("lighter than a row")
+            return node
         offers = [self.offer(rows, j) for j in range(len(self.values)) if self.c45 or j not in used]
         winner = self.choose([offer for offer in offers if offer])
         if winner:

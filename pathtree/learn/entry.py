@@ -1,0 +1,33 @@
+"""An entry is one row in one column: a code, a label and the row's number, packed so that entries sort in that order.
+
+The code is 0 for a missing value, and otherwise counts the column's categories or distinct numbers from 1.
+entry.pxd says the same in C, so that each hot loop has these inline.
+"""
+
+MOST_ROWS = 2**26 - 1
+
+
+def packed(code: int, label: int, row: int) -> int:
+    return code << 36 | label << 26 | row
+
+
+def code_of(entry: int) -> int:
+    return entry >> 36
+
+
+def cell_of(entry: int) -> int:
+    """The code and the label together: a cell of the column's count table."""
+    return entry >> 26
+
+
+def label_of(entry: int) -> int:
+    return entry >> 26 & 1023
+
+
+def row_of(entry: int) -> int:
+    return entry & 0x3FFFFFF
+
+
+def rounded(weight: float, scale: float) -> float:
+    """The nearest multiple above zero of `scale` / 2**52. Up to that power of two, such weights add up exactly."""
+    return max(weight + scale - scale, scale / 4503599627370496.0)

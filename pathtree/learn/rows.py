@@ -1,0 +1,332 @@
+"""The rows of the node at hand, on a walk down a tree and back. Rule 6: distribute them among a node's branches."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from .. import native
+from ..buffers import Buffers
+from ..data.columns import Array
+from . import entry
+
+EPSILON = 1e-6
+# `checkpoint` reports progress and lets Ctrl-C through. This is about a hundredth of a second.
+MOST_STEPS_BETWEEN_CHECKPOINTS = 2_000_000
+
+
+def _scale_for(weight: float, larger_scale: float) -> float:
+    """A power of two above the weight, with a margin that no round total lies on the edge of."""
+    scale = larger_scale
+    while scale > 2.7 * weight > 0:
+        scale /= 2
+    return scale
+
+
+class Rows(Buffers):
+    """A node has `1 + columns` lists of entries: its rows by label, and its rows in the order of each column.
+
+    What describes a node is kept by depth, so nothing recurses. Distributing rearranges each list in place, branch
+    by branch, and a child is then a part of its parent's lists. Only a child that also gets rows with a missing
+    value needs lists of its own, on top of `entries`.
+
+    Weights are `rounded` to the node's `scale` as they are added, so the order of the rows cannot change a sum.
+    """
+
+    def __init__(self, lists: Array, weights: Array, classes: int, checkpoint: Callable, scale: float = 0.0) -> None:
+        Buffers.__init__(self)
+        self.columns, self.classes, self.checkpoint = len(lists) - 1, classes, checkpoint
+        self.arrays["entries"], self.room = lists.ravel(), lists.size
+        self.entries = native.ints(self.arrays["entries"])
+        self.weight, self.branch_of = self.floats_from("weight", weights), self.ints("branch_of", len(weights))
+        self.spare = self.ints("spare", lists.shape[1] + 1)
+        self.class_weight = self.floats_from("class_weight", np.zeros(classes))
+        self.present, self.present_count = self.ints("present", classes + 1), 0
+        self.closed_at = self.ints("closed_at", self.columns)
+        for column in range(self.columns):
+            self.closed_at[column] = 0
+        self._room_for_depth(16)
+        self._room_for_branches(64)
+        self._room_for_missing(16)
+        self.steps_between_checkpoints = min(MOST_STEPS_BETWEEN_CHECKPOINTS, max(lists.size, 2_000))
+        self.depth, self.steps, self.comes_back = 0, 0, True
+        self.start[0], self.stride[0], self.size[0], self.top[0] = 0, lists.shape[1], lists.shape[1], lists.size
+        self.node[0], self.first_branch[0], self.first_missing[0], self.is_whole[0] = 0, 0, 0, True
+        total = 0.0
+        for index in range(self.size[0]):
+            total += self.weight[entry.row_of(self.entries[index])]
+            if self.weight[entry.row_of(self.entries[index])] != 1:
+                self.is_whole[0] = False
+        self.scale[0] = scale or _scale_for(total, 2.0**52)
+        self.clear_branches()
+
+    def _room_for_depth(self, depths: int) -> int:
+        self.depths, self.node = depths, self.ints("node", depths)
+        self.start, self.stride = self.ints("start", depths), self.ints("stride", depths)
+        self.size, self.top = self.ints("size", depths), self.ints("top", depths)
+        self.first_branch, self.branches = self.ints("first_branch", depths), self.ints("branches", depths)
+        self.heaviest, self.visited = self.ints("heaviest", depths), self.ints("visited", depths)
+        self.first_missing, self.is_whole = self.ints("first_missing", depths), self.ints("is_whole", depths)
+        self.are_columns_distributed = self.ints("are_columns_distributed", depths)
+        self.scale, self.node_weight = self.floats("scale", depths), self.floats("node_weight", depths)
+        return 0
+
+    def _room_for_branches(self, count: int) -> int:
+        self.branch_room, self.cursor = count, self.ints("cursor", count)
+        self.branch_code, self.branch_node = self.ints("branch_code", count), self.ints("branch_node", count)
+        self.branch_start, self.branch_size = self.ints("branch_start", count), self.ints("branch_size", count)
+        self.branch_share = self.floats("branch_share", count)
+        return 0
+
+    def _room_for_missing(self, count: int) -> int:
+        self.missing_room, self.missing_weight = count, self.floats("missing_weight", count)
+        return 0
+
+    def _room_for_entries(self, count: int) -> int:
+        self.room, self.entries = count, self.ints("entries", count)
+        return 0
+
+    def spend(self, steps: int) -> int:
+        self.steps += steps
+        if self.steps > self.steps_between_checkpoints:
+            self._pause()
+        return 0
+
+    def _pause(self) -> int:
+        self.steps = 0
+        self.checkpoint()
+        return 0
+
+    def column_start(self, column: int) -> int:
+        return self.start[self.depth] + (column + 1) * self.stride[self.depth]
+
+    def is_open(self, column: int) -> bool:
+        """A column is closed below a node that used it up, or in which it could divide nothing."""
+        return not 0 < self.closed_at[column] <= self.depth + 1
+
+    def close_below(self, column: int, is_closed: bool) -> None:
+        self.closed_at[column] = self.depth + 2 if is_closed else 0
+
+    def _weight_of(self, row: int) -> float:
+        return 1.0 if self.is_whole[self.depth] else entry.rounded(self.weight[row], self.scale[self.depth])
+
+    def weigh(self) -> None:
+        """Find the node's `class_weight`, the classes that are `present`, its `total` weight and its `errors`."""
+        for index in range(self.present_count):
+            self.class_weight[self.present[index]] = 0.0
+        self.present_count, self.total, self.majority_weight = 0, 0.0, 0.0
+        position = self.start[self.depth]
+        end = position + self.size[self.depth]
+        while position < end:
+            label, weight = entry.label_of(self.entries[position]), 0.0
+            while position < end and entry.label_of(self.entries[position]) == label:
+                weight += self._weight_of(entry.row_of(self.entries[position]))
+                position += 1
+            self.add_weight(label, weight)
+
+    def add_weight(self, label: int, weight: float) -> None:
+        if self.class_weight[label] == 0 and weight > 0:
+            self.present[self.present_count] = label
+            self.present_count += 1
+        self.class_weight[label] += weight
+        self.total += weight
+        self.majority_weight = max(self.majority_weight, self.class_weight[label])
+        self.errors = self.total - self.majority_weight
+
+    def clear_branches(self) -> None:
+        """Branch 0 stands for the rows whose value is missing."""
+        self.branches[self.depth], self.visited[self.depth] = 0, 0
+        self.branch_size[self.first_branch[self.depth]] = 0
+
+    def add_branch(self, code: int, node: int) -> int:
+        """Its number, from 1, to be written in `branch_of` for each row that takes it."""
+        self.branches[self.depth] += 1
+        branch = self.first_branch[self.depth] + self.branches[self.depth]
+        if branch + 2 > self.branch_room:
+            self._room_for_branches(2 * branch + 2)
+        self.branch_code[branch], self.branch_node[branch] = code, node
+        return self.branches[self.depth]
+
+    def distribute(self) -> int:
+        """Find each branch's share of the known weight, and put the rows in the order of their branches."""
+        depth = self.depth
+        missing, start, size = self.first_branch[depth], self.start[depth], self.size[depth]
+        end = missing + self.branches[depth] + 1
+        for branch in range(missing, end):
+            self.branch_size[branch], self.branch_share[branch] = 0, 0.0
+        for position in range(start, start + size):
+            row = entry.row_of(self.entries[position])
+            self.branch_size[missing + self.branch_of[row]] += 1
+            self.branch_share[missing + self.branch_of[row]] += self._weight_of(row)
+        known, largest, heaviest = 0.0, 0.0, missing
+        for branch in range(missing + 1, end):
+            known += self.branch_share[branch]
+            largest = max(largest, self.branch_share[branch])
+        for branch in range(missing + 1, end):
+            is_later = heaviest == missing or self.branch_code[branch] > self.branch_code[heaviest]
+            if is_later and self.branch_size[branch] and largest - self.branch_share[branch] < EPSILON:
+                heaviest = branch
+            self.branch_share[branch] = self.branch_share[branch] / known if known else 0.0
+        self.node_weight[depth] = known + self.branch_share[missing]
+        # The rows with a missing value come first, and the heaviest branch last.
+        position = 0
+        for branch in range(missing, end):
+            if branch != heaviest:
+                self.branch_start[branch] = position
+                position += self.branch_size[branch]
+        self.branch_start[heaviest], self.heaviest[depth] = position, heaviest
+        self._rearrange(depth, start)
+        self.are_columns_distributed[depth] = False
+        if self.first_missing[depth] + self.branch_size[missing] > self.missing_room:
+            self._room_for_missing(2 * (self.first_missing[depth] + self.branch_size[missing]))
+        for index in range(self.branch_size[missing]):
+            row = entry.row_of(self.entries[start + index])
+            self.missing_weight[self.first_missing[depth] + index] = self.weight[row]
+        return self.spend(size)
+
+    def _rearrange(self, depth: int, start: int) -> None:
+        """Put one list in the order of the branches, keeping its order within each."""
+        entries, spare, branch_of, cursor = self.entries, self.spare, self.branch_of, self.cursor
+        missing, size = self.first_branch[depth], self.size[depth]
+        if self.branches[depth] == 2 and not self.branch_size[missing]:
+            # Writing each entry to both sides, and advancing one, is twice as quick as choosing a side.
+            last, kept, moved = self.heaviest[depth] - missing, start, 0
+            for position in range(start, start + size):
+                item = entries[position]
+                is_moved = branch_of[entry.row_of(item)] == last
+                entries[kept], spare[moved] = item, item
+                kept, moved = kept + 1 - is_moved, moved + is_moved
+            start, size = kept, moved
+        else:
+            for branch in range(self.branches[depth] + 1):
+                cursor[branch] = self.branch_start[missing + branch]
+            for position in range(start, start + size):
+                branch = branch_of[entry.row_of(entries[position])]
+                spare[cursor[branch]] = entries[position]
+                cursor[branch] += 1
+        for index in range(size):
+            entries[start + index] = spare[index]
+
+    def go_down(self) -> bool:
+        """Enter the next branch that has rows. False if there is none left."""
+        depth = self.depth
+        while self.visited[depth] < self.branches[depth]:
+            self.visited[depth] += 1
+            if self.branch_size[self._branch_at(depth)]:
+                self._enter(self._branch_at(depth))
+                return True
+        if self.comes_back:
+            self._weigh_missing(1.0)
+        return False
+
+    def _branch_at(self, depth: int) -> int:
+        """Where the node is not needed again, its heaviest branch is entered last, and can take over its lists."""
+        first = self.first_branch[depth] + 1
+        skipped = 0 if self.comes_back else self.heaviest[depth] + 1 - first
+        return first + (self.visited[depth] - 1 + skipped) % self.branches[depth]
+
+    def _enter(self, branch: int) -> int:
+        parent, child = self.depth, self.depth + 1
+        if child == self.depths:
+            self._room_for_depth(2 * child)
+        missing = self.branch_size[self.first_branch[parent]]
+        shared = missing if self.branch_share[branch] > EPSILON else 0
+        self.node[child], self.size[child] = self.branch_node[branch], self.branch_size[branch] + shared
+        self.scale[child] = _scale_for(self.branch_share[branch] * self.node_weight[parent], self.scale[parent])
+        self.is_whole[child] = self.is_whole[parent] and not shared
+        self.first_branch[child] = self.first_branch[parent] + self.branches[parent] + 1
+        self.first_missing[child] = self.first_missing[parent] + missing
+        if self.first_branch[child] + 2 > self.branch_room:
+            self._room_for_branches(2 * self.first_branch[child] + 2)
+        self.start[child], self.stride[child], self.top[child] = (
+            self.start[parent],
+            self.stride[parent],
+            self.top[parent],
+        )
+        if not shared:
+            self.start[child] += self.branch_start[branch]
+        else:
+            self._weigh_missing(self.branch_share[branch])
+            if self.comes_back or branch != self.heaviest[parent]:
+                self.start[child], self.stride[child] = self.top[parent], self.size[child]
+                self.top[child] += self.size[child] * (self.columns + 1)
+                if self.top[child] > self.room:
+                    self._room_for_entries(self.top[child] + (self.top[child] >> 2))
+            self._merge(parent, branch, 0)
+        self.depth = child
+        self.clear_branches()
+        return 0
+
+    def _weigh_missing(self, share: float) -> None:
+        """Give each row whose value is missing this share of the weight that it came with."""
+        depth = self.depth
+        for index in range(self.branch_size[self.first_branch[depth]]):
+            weight = self.missing_weight[self.first_missing[depth] + index] * share
+            self.weight[entry.row_of(self.entries[self.start[depth] + index])] = weight
+
+    def _merge(self, parent: int, branch: int, number: int) -> None:
+        """Make one of a child's lists from two sorted parts of its parent's: the missing rows and the branch's own."""
+        entries, spare = self.entries, self.spare
+        start, missing = self.start[parent] + number * self.stride[parent], self.branch_size[self.first_branch[parent]]
+        for index in range(missing):
+            spare[index] = entries[start + index]
+        own, shared = start + self.branch_start[branch], 0
+        end, out = own + self.branch_size[branch], self.start[parent + 1] + number * self.stride[parent + 1]
+        while shared < missing:
+            while own < end and entries[own] < spare[shared]:
+                entries[out] = entries[own]
+                out, own = out + 1, own + 1
+            entries[out] = spare[shared]
+            out, shared = out + 1, shared + 1
+        for index in range(end - own):
+            entries[out + index] = entries[own + index]
+
+    def bring_columns(self) -> int:
+        """Bring the columns' lists down to this node. It is put off until now because a leaf does not need them."""
+        if self.depth == 0:
+            return 0
+        parent = self.depth - 1
+        branch = self._branch_at(parent)
+        for column in range(self.columns):
+            if self.is_open(column):
+                if not self.are_columns_distributed[parent]:
+                    self._rearrange(parent, self.start[parent] + (column + 1) * self.stride[parent])
+                if self.size[self.depth] > self.branch_size[branch]:
+                    self._merge(parent, branch, column + 1)
+        self.are_columns_distributed[parent] = True
+        return 0
+
+    def go_up(self) -> bool:
+        """False at the root."""
+        if self.depth == 0:
+            return False
+        self.depth -= 1
+        return True
+
+    def close(self, column: int) -> None:
+        """Close a column at the root, and everywhere below."""
+        if 0 <= column < self.columns:
+            self.closed_at[column] = 1
+
+    def detached(self) -> Rows:
+        """A copy whose root is the node at hand, for another thread."""
+        starts = self.start[self.depth] + self.stride[self.depth] * np.arange(self.columns + 1)
+        lists = np.array([self.arrays["entries"][start : start + self.size[self.depth]] for start in starts])
+        copy = Rows(lists, self.arrays["weight"], self.classes, self.checkpoint, self.scale[self.depth])
+        for column in range(self.columns):
+            if not self.is_open(column):
+                copy.close(column)
+        return copy
+
+    def parts(self, branch_of_row: Array) -> dict[int, tuple[Array, Array]]:
+        """The rows of the root that each branch gets, and their weights. A negative branch is a missing value."""
+        numbers = {code: self.add_branch(code, code) for code in sorted(set(branch_of_row.tolist())) if code >= 0}
+        self.arrays["branch_of"][:] = [numbers.get(code, 0) for code in branch_of_row.tolist()]
+        self.distribute()
+        found = {}
+        while self.go_down():
+            rows = np.sort(self.arrays["entries"][self.start[1] : self.start[1] + self.size[1]] & entry.MOST_ROWS)
+            found[self.node[1]] = rows, self.arrays["weight"][rows]
+            self.go_up()
+        return found

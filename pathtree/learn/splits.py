@@ -1,0 +1,300 @@
+"""The best split of one column at one node. Rule 2 is for categories, and rule 3 for numbers."""
+
+from __future__ import annotations
+
+import math
+
+from .. import native
+from ..buffers import Buffers, Floats
+from ..data.columns import Array
+from ..table import passes
+from . import entry
+from .algorithms import Algorithm
+from .rows import Rows
+
+EPSILON = 1e-6
+TIE = 1e-10
+NOT_ALLOWED = -1.0  # the score of a candidate that leaves too little on one side
+MOST_VALUES_FOR_ALL_SUBSETS = 12
+
+
+def x_log_x(weight: float, is_whole: bool, table: Floats) -> float:
+    if is_whole:
+        return table[native.as_int(weight)]
+    return weight * math.log2(weight) if weight >= EPSILON else 0.0
+
+
+def class_term(weight: float, by_gini: bool, is_whole: bool, table: Floats) -> float:
+    return weight * weight if by_gini else x_log_x(weight, is_whole, table)
+
+
+def impurity(weight: float, class_terms: float, by_gini: bool, is_whole: bool, table: Floats) -> float:
+    """The weight of some rows times their Gini impurity or entropy, from the sum of their classes' terms."""
+    return weight - class_terms / weight if by_gini else x_log_x(weight, is_whole, table) - class_terms
+
+
+class Splitter(Buffers):
+    """Scores candidates on the rows at hand, and keeps by column what it found for the best.
+
+    `gain` is the decrease in entropy or, by Gini, in Gini impurity. `score` is what the criterion makes of it.
+    """
+
+    def __init__(self, rows: Rows, algorithm: Algorithm, is_categorical: Array, class_count: int) -> None:
+        Buffers.__init__(self)
+        self.rows, self.class_count, self.min_leaf = rows, class_count, algorithm.min_leaf
+        self.by_gini, self.by_ratio = algorithm.criterion == "gini", algorithm.criterion == "gain_ratio"
+        self.cuts_by_ratio, self.in_two_sets = (
+            algorithm.cut_criterion == "gain_ratio",
+            algorithm.categories == "two sets",
+        )
+        self.keeps_off_ends, self.pays_penalty = algorithm.cuts_keep_off_the_ends, algorithm.cuts_pay_a_penalty
+        columns, size = self.rows.columns, self.rows.size[0] + 2
+        self.is_categorical = self.ints_from("is_categorical", is_categorical.reshape(columns))
+        self.gain, self.penalty = self.floats("gain", columns), self.floats("penalty", columns)
+        self.split_info, self.score = self.floats("split_info", columns), self.floats("score", columns)
+        self.least, self.tried = self.floats("least", columns), self.ints("tried", columns)
+        self.is_offer, self.best = self.ints("is_offer", columns), self.ints("best", columns)
+        self.known_by_class, self.low_by_class = self.floats("known", rows.classes), self.floats("low", rows.classes)
+        self.low_term, self.high_term = self.floats("low_term", rows.classes), self.floats("high_term", rows.classes)
+        self.cell, self.weight_up_to = self.rows.spare, self.floats("weight_up_to", size)
+        self._room_for_candidates(size)
+        self.value_room = 0
+        self.logs = self.floats("logs", size if self.rows.is_whole[0] and not self.by_gini else 1)
+        for count in range(len(self.arrays["logs"])):
+            self.logs[count] = x_log_x(count, False, self.logs)
+
+    def _room_for_candidates(self, count: int) -> int:
+        self.candidate_room, self.candidate_score = count, self.floats("candidate_score", count)
+        return 0
+
+    def _room_for_values(self, count: int) -> int:
+        self.value_room, self.first_cell = count, self.ints("first_cell", count)
+        self.is_low, self.order = self.ints("is_low", count), self.ints("order", count)
+        self.class_share = self.floats("class_share", count)
+        return 0
+
+    def find_best(self, column: int) -> bool:
+        """Score the column's candidates. False if it has fewer than two values here."""
+        self.is_offer[column], self.tried[column], self.best[column], self.least[column] = False, 0, -1, self.min_leaf
+        self.gain[column], self.penalty[column], self.split_info[column], self.score[column] = 0.0, 0.0, 0.0, 0.0
+        if not self._count(column):
+            return False
+        if not self.is_categorical[column]:
+            self._cut(column)
+        elif self.in_two_sets:
+            self._two_sets(column)
+        else:
+            self._each_value(column)
+        return True
+
+    def _count(self, column: int) -> bool:
+        """The column's count table: its non-empty cells, from 1, by value and then by class.
+
+        `cell[i]` is the last entry in cell i, and `weight_up_to[i]` the weight of cells 1 to i.
+        """
+        rows_at, weight_of, depth = self.rows.entries, self.rows.weight, self.rows.depth
+        scale = self.rows.scale[depth]
+        start, is_whole = self.rows.column_start(column), self.rows.is_whole[depth]
+        end, cell, weight_up_to = start + self.rows.size[depth], self.cell, self.weight_up_to
+        for index in range(self.rows.present_count):
+            label = self.rows.present[index]
+            self.known_by_class[label] = self.rows.class_weight[label]
+        while start < end and entry.code_of(rows_at[start]) == 0:
+            item = rows_at[start]
+            self.known_by_class[entry.label_of(item)] -= entry.rounded(weight_of[entry.row_of(item)], scale)
+            start += 1
+        if start == end or entry.code_of(rows_at[start]) == entry.code_of(rows_at[end - 1]):
+            return False
+        cells, previous, known = 0, 0, 0.0
+        for position in range(start, end):
+            item = rows_at[position]
+            cells += entry.cell_of(item) != entry.cell_of(previous)
+            known = position + 1 - start if is_whole else known + entry.rounded(weight_of[entry.row_of(item)], scale)
+            cell[cells], weight_up_to[cells], previous = item, known, item
+        self.cells, self.known, self.is_whole, weight_up_to[0] = cells, known, is_whole, 0.0
+        self.known_terms = 0.0
+        for index in range(self.rows.present_count):
+            label = self.rows.present[index]
+            self.low_by_class[label], self.low_term[label] = 0.0, 0.0
+            self.high_term[label] = self._term(self.known_by_class[label])
+            self.known_terms += self.high_term[label]
+        self.known_impurity = self._impurity(known, self.known_terms)
+        return True
+
+    def _term(self, weight: float) -> float:
+        return class_term(weight, self.by_gini, self.is_whole, self.logs)
+
+    def _impurity(self, weight: float, class_terms: float) -> float:
+        return impurity(weight, class_terms, self.by_gini, self.is_whole, self.logs)
+
+    def _split_info(self, branch_terms: float) -> float:
+        """Times the node's weight. The rows with a missing value count as one more branch."""
+        return self._term(self.rows.total) - branch_terms - self._term(self.rows.total - self.known)
+
+    def _ratio(self, decrease: float, branch_terms: float) -> float:
+        split_info = self._split_info(branch_terms)
+        return decrease / split_info if split_info >= EPSILON else 0.0
+
+    def _keep(self, column: int, decrease: float, branch_terms: float) -> None:
+        """`decrease` is in weighted impurity, so dividing by the node's weight also discounts the missing rows."""
+        total = self.rows.total
+        self.gain[column] = decrease / total
+        decrease -= self.penalty[column] * total
+        self.split_info[column] = 0.0 if self.by_gini else self._split_info(branch_terms) / total
+        self.score[column] = self._ratio(decrease, branch_terms) if self.by_ratio else decrease / total
+
+    def _each_value(self, column: int) -> None:
+        """Rule 2: a branch for each value. It is an offer if two branches hold M each."""
+        remainder, branch_terms, class_terms, start, large_enough = 0.0, 0.0, 0.0, 0, 0
+        for index in range(1, self.cells + 1):
+            class_terms += self._term(self.weight_up_to[index] - self.weight_up_to[index - 1])
+            if index == self.cells or entry.code_of(self.cell[index]) != entry.code_of(self.cell[index + 1]):
+                weight = self.weight_up_to[index] - self.weight_up_to[start]
+                remainder += self._impurity(weight, class_terms)
+                branch_terms += self._term(weight)
+                large_enough += self.min_leaf - weight < EPSILON
+                class_terms, start = 0.0, index
+        decrease = self.known_impurity - remainder
+        if self.pays_penalty and -EPSILON < decrease * self.known / self.rows.total < EPSILON:
+            decrease = 0.0
+        self.tried[column], self.is_offer[column] = 1, large_enough >= 2
+        self._keep(column, decrease, branch_terms)
+
+    def _cut(self, column: int) -> None:
+        """Rule 3: move the cells one by one from the high side to the low side, scoring a cut after each value."""
+        least = self.min_leaf
+        if self.keeps_off_ends:
+            least = max(least, min(25.0, 0.1 * self.known / self.class_count))
+        cell, weight_up_to, scores, logs = self.cell, self.weight_up_to, self.candidate_score, self.logs
+        known_by_class, low_by_class = self.known_by_class, self.low_by_class
+        low_term, high_term, by_gini, is_whole = self.low_term, self.high_term, self.by_gini, self.is_whole
+        known, before, per_row = self.known, self.known_impurity, 1 / self.rows.total
+        low_terms, high_terms, tried = 0.0, self.known_terms, 0
+        for index in range(1, self.cells):
+            label, low = entry.label_of(cell[index]), weight_up_to[index]
+            low_by_class[label] += low - weight_up_to[index - 1]
+            new_low = class_term(low_by_class[label], by_gini, is_whole, logs)
+            new_high = class_term(known_by_class[label] - low_by_class[label], by_gini, is_whole, logs)
+            low_terms += new_low - low_term[label]
+            high_terms += new_high - high_term[label]
+            low_term[label], high_term[label], score = new_low, new_high, NOT_ALLOWED
+            if entry.code_of(cell[index]) != entry.code_of(cell[index + 1]) and least - min(low, known - low) < EPSILON:
+                decrease = before - impurity(low, low_terms, by_gini, is_whole, logs)
+                decrease -= impurity(known - low, high_terms, by_gini, is_whole, logs)
+                score = self._ratio(decrease, self._sides(low)) if self.cuts_by_ratio else decrease * per_row
+                tried += 1
+            scores[index - 1] = score
+        self.least[column], self.tried[column], self.candidates = least, tried, self.cells - 1
+        if tried:
+            best = passes.pick(scores, 0, self.candidates, TIE)
+            self.best[column] = cell[best + 1]
+            self.penalty[column] = math.log2(tried) * per_row if self.pays_penalty else 0.0
+            self._keep_sides(column, scores[best], weight_up_to[best + 1])
+            self.is_offer[column] = not self.pays_penalty or self.gain[column] - self.penalty[column] >= EPSILON
+
+    def _sides(self, low: float) -> float:
+        return self._term(low) + self._term(self.known - low)
+
+    def _keep_sides(self, column: int, score: float, low: float) -> None:
+        scale = self._split_info(self._sides(low)) if self.cuts_by_ratio else self.rows.total
+        self._keep(column, score * scale, self._sides(low))
+
+    def _two_sets(self, column: int) -> int:
+        """Rule 2 for cart: the best division of the values into a low set and a high set."""
+        self._list_values()
+        if self.values <= MOST_VALUES_FOR_ALL_SUBSETS:
+            self.candidates = (1 << (self.values - 1)) - 1
+        else:
+            self.candidates = self.rows.present_count * (self.values - 1)
+        if self.candidates > self.candidate_room:
+            self._room_for_candidates(self.candidates)
+        for candidate in range(self.candidates):
+            self._next_subset(candidate)
+            self.candidate_score[candidate] = self._score_subset()
+            self.tried[column] += self.candidate_score[candidate] != NOT_ALLOWED
+        if self.tried[column]:
+            best = passes.pick(self.candidate_score, 0, self.candidates, TIE)
+            self.best[column], self.is_offer[column] = best, True
+            self._make_subset(best)
+            self._keep_sides(column, self.candidate_score[best], self.low)
+        return self.rows.spend(self.candidates)
+
+    def _list_values(self) -> int:
+        """Number the values that are present from 0, all of them in the high set."""
+        if self.cells + 1 > self.value_room:
+            self._room_for_values(2 * self.cells + 2)
+        self.values, self.low = 0, 0.0
+        for index in range(1, self.cells + 1):
+            if index == 1 or entry.code_of(self.cell[index]) != entry.code_of(self.cell[index - 1]):
+                self.first_cell[self.values], self.is_low[self.values] = index, False
+                self.values += 1
+        self.first_cell[self.values] = self.cells + 1
+        return 0
+
+    def _next_subset(self, candidate: int) -> int:
+        """Change the sets from the candidate before this one, by moving one value."""
+        if self.values <= MOST_VALUES_FOR_ALL_SUBSETS:
+            value = 0  # a Gray code, which meets every subset once
+            while candidate >> value & 1:
+                value += 1
+            self._move(value, not self.is_low[value])
+        elif candidate % (self.values - 1):
+            self._move(self.order[candidate % (self.values - 1)], True)
+        else:
+            self._make_subset(candidate)
+        return 0
+
+    def _make_subset(self, candidate: int) -> int:
+        if self.values <= MOST_VALUES_FOR_ALL_SUBSETS:
+            for value in range(self.values):
+                self._move(value, ((candidate + 1) ^ (candidate + 1) >> 1) >> value & 1 == 1)
+        else:
+            self._order_by_share(self.rows.present[candidate // (self.values - 1)])
+            for place in range(self.values):
+                self._move(self.order[place], place <= candidate % (self.values - 1))
+        return 0
+
+    def _order_by_share(self, label: int) -> int:
+        for value in range(self.values):
+            first, end = self.first_cell[value], self.first_cell[value + 1]
+            self.class_share[value] = 0.0
+            for index in range(first, end):
+                if entry.label_of(self.cell[index]) == label:
+                    weight = self.weight_up_to[end - 1] - self.weight_up_to[first - 1]
+                    self.class_share[value] = (self.weight_up_to[index] - self.weight_up_to[index - 1]) / weight
+        self.arrays["order"][: self.values] = self.arrays["class_share"][: self.values].argsort(kind="stable")
+        return self.rows.spend(self.values * self.rows.present_count)
+
+    def _move(self, value: int, to_low: bool) -> None:
+        sign = 0.0 if to_low == self.is_low[value] else 1.0 if to_low else -1.0
+        self.is_low[value] = to_low
+        for index in range(self.first_cell[value], self.first_cell[value + 1]):
+            weight = sign * (self.weight_up_to[index] - self.weight_up_to[index - 1])
+            self.low_by_class[entry.label_of(self.cell[index])] += weight
+            self.low += weight
+
+    def _score_subset(self) -> float:
+        if self.min_leaf - min(self.low, self.known - self.low) >= EPSILON:
+            return NOT_ALLOWED
+        low_terms, high_terms = 0.0, 0.0
+        for index in range(self.rows.present_count):
+            label = self.rows.present[index]
+            low_terms += self._term(self.low_by_class[label])
+            high_terms += self._term(self.known_by_class[label] - self.low_by_class[label])
+        remainder = self._impurity(self.low, low_terms) + self._impurity(self.known - self.low, high_terms)
+        decrease = self.known_impurity - remainder
+        return self._ratio(decrease, self._sides(self.low)) if self.cuts_by_ratio else decrease / self.rows.total
+
+    def recall_subset(self, column: int, candidate: int) -> int:
+        """Set `is_low` for each of the column's values, as in one of the candidates that `find_best` scored."""
+        self._count(column)
+        self._list_values()
+        return self._make_subset(candidate)
+
+    def subset(self, column: int, candidate: int) -> tuple[list[int], list[int]]:
+        """The same as two lists of category codes."""
+        self.recall_subset(column, candidate)
+        sets: tuple[list[int], list[int]] = [], []
+        for value in range(self.values):
+            sets[self.is_low[value]].append(entry.code_of(self.cell[self.first_cell[value]]) - 1)
+        return sets

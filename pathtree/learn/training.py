@@ -1,0 +1,174 @@
+"""The training rows with their weights, and those of them that reach one node."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..data.columns import Array
+from ..data.dataset import Dataset
+from ..errors import InputError
+from ..phrases import listing
+from ..table.tree import EPSILON
+from ..threads import run_all
+from .entry import MOST_ROWS
+from .rows import Rows
+from .sorting import list_rows, sort_column
+
+MOST_CLASSES = 1_000
+MOST_FRACTIONAL_CLASSES = 20
+MOST_TOTAL_WEIGHT = 1e15
+
+
+class TrainingSet:
+    """The rows that have a label and some weight, and what the rules need to know of them as a whole."""
+
+    def __init__(self, data: Dataset, sample_weight: Any = None, class_weight: Any = None) -> None:
+        self.data, self.classes = data, len(data.classes)
+        _refuse_unlikely_classes(data)
+        rows = (data.labels >= 0).nonzero()[0]
+        if not len(rows):
+            data.refuse_without_labels()
+        if len(rows) > MOST_ROWS:
+            raise InputError(f"The data has {len(rows):,} rows, past the limit of {MOST_ROWS:,}.")
+        weights = _weights_of(data, rows, sample_weight, class_weight)
+        if weights is None:
+            weights, self.total, self.lightest = np.ones(len(rows)), float(len(rows)), 1.0
+        else:
+            rows, weights = rows[weights > 0], _rescaled(weights[weights > 0])
+            self.total, self.lightest = math.fsum(weights.tolist()), float(weights.min())
+        self._rows, self._weights = rows, weights
+        self.class_count = (
+            self.classes if data.target.declared else int(np.count_nonzero(np.bincount(data.labels[rows])))
+        )
+        self.is_categorical = np.array([column.is_categorical for column in data.columns], bool)
+        self.is_many_valued = self._many_valued()
+
+    @property
+    def root(self) -> Node:
+        return Node(self, self._rows, self._weights)
+
+    def _many_valued(self) -> Array:
+        """For rule 4: the categorical columns with 0.3 values or more for each row, unless all columns are such."""
+        many = np.zeros(len(self.data.columns), bool)
+        for index, column in enumerate(self.data.columns):
+            count = len(column.categories)
+            if count and 0.3 * self.total - count <= EPSILON:
+                if not column.declared:
+                    count = int(np.count_nonzero(np.bincount(self.root.values(index) + 1)[1:]))
+                many[index] = 0.3 * self.total - count <= EPSILON
+        return many & ~many.all()
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """Some training rows, by their ascending places in the Dataset, each with the weight that it has here."""
+
+    training: TrainingSet
+    rows: Array
+    weights: Array
+
+    def values(self, column: int) -> Array:
+        """Numbers (NaN if missing), or category codes (-1 if missing)."""
+        values = self.training.data.values[column]
+        return values if len(self.rows) == len(values) else values[self.rows]
+
+    @cached_property
+    def labels(self) -> Array:
+        return self.training.data.labels[self.rows]
+
+    @cached_property
+    def class_weights(self) -> Array:
+        return np.bincount(self.labels, self.weights, self.training.classes)
+
+    def distribute(self, branch_of_row: Array) -> dict[int, Node]:
+        """Rule 6: the node that each branch leads to. A row whose branch is negative has a missing value."""
+        parts = self.sorted_by([]).parts(np.asarray(branch_of_row, np.intp))
+        return {branch: Node(self.training, self.rows[rows], weights) for branch, (rows, weights) in parts.items()}
+
+    def sorted_by(self, columns: Sequence[int], checkpoint: Callable[[], None] = lambda: None) -> Rows:
+        """These rows, numbered from 0, as the hot loops want them."""
+        lists = np.empty((1 + len(columns), len(self.rows)), np.int64)
+        by_label, known = lists[0], self.training.data.columns
+        list_rows(self.labels, self.training.classes, by_label)
+
+        def sort(place: int) -> None:
+            column = known[columns[place]]
+            categories = len(column.categories) if column.is_categorical else -1
+            sort_column(self.values(columns[place]), categories, by_label, lists[place + 1])
+
+        run_all(sort, range(len(columns)), len(self.rows) * 10)
+        return Rows(lists, self.weights, self.training.classes, checkpoint)
+
+
+def _weights_of(data: Dataset, rows: Array, sample_weight: Any, class_weight: Any) -> Array | None:
+    weights = checked_weights(sample_weight, len(data))
+    if weights is not None:
+        weights = weights[rows]
+    if class_weight is not None:
+        labels = data.labels[rows]
+        by_class = _class_weights(data, class_weight, np.bincount(labels, weights, len(data.classes)))
+        weights = checked_weights(by_class[labels] * (1 if weights is None else weights), len(rows))
+    if weights is not None and not weights.any():
+        raise InputError("No row has both a label and a weight above zero.")
+    return weights
+
+
+def _class_weights(data: Dataset, class_weight: Any, totals: Array) -> Array:
+    if isinstance(class_weight, str) and class_weight == "balanced":
+        return totals.sum() / np.where(totals > 0, np.count_nonzero(totals) * totals, np.inf)
+    if not isinstance(class_weight, Mapping):
+        raise InputError(f"class_weight must be 'balanced' or a mapping from class to weight, not {class_weight!r}.")
+    by_class = np.ones(len(data.classes))
+    for label, weight in class_weight.items():
+        code = data.target.code_of_spelling(label)
+        if code == len(data.classes):
+            raise InputError(f"class_weight names {label!r}, but the classes are {listing(data.classes)}.")
+        if not isinstance(weight, int | float | np.number) or not 0 <= weight <= MOST_TOTAL_WEIGHT:
+            raise InputError(f"The class weight of {label!r} must be a finite number from 0, not {weight!r}.")
+        by_class[code] = weight
+    return by_class
+
+
+def checked_weights(sample_weight: Any, rows: int) -> Array | None:
+    if sample_weight is None:
+        return None
+    try:
+        weights = np.asarray(sample_weight, dtype=float)
+    except (TypeError, ValueError):
+        raise InputError("sample_weight must hold numbers.") from None
+    if weights.shape != (rows,):
+        raise InputError(f"sample_weight has shape {weights.shape}, but there are {rows} rows.")
+    wrong = ~(np.isfinite(weights) & (weights >= 0))
+    if wrong.any():
+        raise InputError(f"sample_weight[{wrong.argmax()}] is {weights[wrong][0]}; it must be finite and not negative.")
+    if weights.max() > MOST_TOTAL_WEIGHT or weights.sum() > MOST_TOTAL_WEIGHT:
+        raise InputError(
+            f"sample_weight adds up to more than {MOST_TOTAL_WEIGHT:g}; a weight counts as that many rows."
+        )
+    return weights
+
+
+def _rescaled(weights: Array) -> Array:
+    """Weights count as rows, so those with a mean below 1, such as boosting's, are raised to mean 1."""
+    mean = math.fsum(weights.tolist()) / len(weights)
+    return weights / mean if mean < 1 else weights
+
+
+def _refuse_unlikely_classes(data: Dataset) -> None:
+    count, name = len(data.classes), data.target.name
+    if count > MOST_FRACTIONAL_CLASSES and any(isinstance(label, float) and label % 1 > 0 for label in data.classes):
+        raise InputError(
+            f"The target {name!r} looks continuous: it has {count:,} different numbers, some with fractions. "
+            "pathtree predicts classes; choose another target, or group the values."
+        )
+    if count > MOST_CLASSES:
+        raise InputError(
+            f"The target {name!r} has {count:,} classes, past the limit of {MOST_CLASSES:,}. "
+            "If it is an ID or a measurement, choose another target."
+        )

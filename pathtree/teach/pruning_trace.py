@@ -1,0 +1,81 @@
+"""Why a grown tree was cut back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..data.columns import Array, value_text
+from ..learn.algorithms import Algorithm
+from ..learn.curve import CrossValidation
+from ..learn.fit import History
+from ..learn.prune import PRUNING_ALLOWANCE, Decision
+from ..learn.weakest_link import errors_as_leaves
+from ..phrases import amount, counted
+from ..table.tree import LEAF, Tree
+from .trace import CuttingBack, NestedTree, Pruning
+
+
+def pruning_of(decision: Decision, number: Callable[[int], int], classes: Sequence[Any]) -> Pruning:
+    label, raised = value_text(classes[decision.label]), None
+    moved = "" if decision.test == decision.node else f"Now in the place of node {number(decision.node)}. "
+    if decision.action == "collapse":
+        reason = f"Its leaves make no fewer training errors than it does alone, so it becomes the leaf {label}."
+    elif decision.action == "leaf":
+        reason = f"A leaf is within {PRUNING_ALLOWANCE} of the best, so it becomes the leaf {label}."
+    elif decision.action == "raise" and decision.heaviest_test is not None:
+        raised = number(decision.heaviest_test)
+        reason = (
+            f"Its heaviest branch, node {raised}, is within {PRUNING_ALLOWANCE} of the "
+            "subtree, so it is raised into this place and pruned again."
+        )
+    else:
+        reason = f"The subtree is better by more than {PRUNING_ALLOWANCE}, so it stays."
+    costs = decision.as_leaf, decision.as_subtree, decision.as_heaviest_branch
+    return Pruning(number(decision.test), decision.action, *costs, moved + reason, raised)
+
+
+def cutting_back(history: History, rules: Algorithm, rows: int) -> list[CuttingBack]:
+    found = []
+    if reason := rules.why_not_pruned(rows):
+        found.append(CuttingBack((), (), reason))
+    if history.cross_validation:
+        found.append(_by_cross_validation(history.cross_validation))
+    if history.before_limit:
+        found.append(_to_max_paths(history, *history.before_limit, rules))
+    return found
+
+
+def _by_cross_validation(validation: CrossValidation) -> CuttingBack:
+    sequence, tree = validation.sequence, validation.sequence.tree
+    tests = tree.depth_first[tree.column[tree.depth_first] != LEAF]
+    tests = tests[sequence.leaf_from[tests] < sequence.gone_from[tests]]
+    cut: list[list[int]] = [[] for _ in range(len(sequence))]
+    for index, node in zip(sequence.leaf_from[tests].tolist(), (tree.position[tests] + 1).tolist()):
+        cut[index].append(node)
+    figures = sequence.alphas, sequence.summed_over_leaves(), sequence.summed_over_leaves(errors_as_leaves(tree))
+    trees = tuple(
+        NestedTree(alpha, paths, round(errors, 9) + 0.0, held_out, tuple(cut[index]), index == validation.chosen)
+        for index, (alpha, paths, errors, held_out) in enumerate(
+            zip(*(a.tolist() for a in (*figures, validation.errors)))
+        )
+    )
+    chosen, fewest, rows = trees[validation.chosen], amount(validation.errors.min()), amount(tree.totals[0])
+    reason = (
+        f"Over {validation.folds} folds, the fewest errors on held-out rows are {fewest}. Half a standard error "
+        f"more is {fewest} + ½ × √({fewest} × (1 - {fewest}/{rows})) = {amount(validation.allowed)}. The smallest "
+        f"tree within that has {counted(chosen.paths, 'path')}, with {amount(chosen.held_out_errors)}, so it is chosen."
+    )
+    leaves = tests[(sequence.leaf_from[tests] <= validation.chosen) & (validation.chosen < sequence.gone_from[tests])]
+    return CuttingBack(trees, tuple((tree.position[leaves] + 1).tolist()), reason)
+
+
+def _to_max_paths(history: History, before: Tree, behind_before: Array, rules: Algorithm) -> CuttingBack:
+    is_kept = np.isin(behind_before, history.behind)
+    has_children = np.bincount(before.parent[1:], is_kept[1:] & (behind_before[1:] >= 0), len(before)) > 0
+    cut = behind_before[is_kept & (before.column != LEAF) & ~has_children]
+    reason = f"Of the prunings with at most {counted(rules.max_paths or 0, 'path')}, "
+    reason += "the one with the fewest training errors is taken, and the smallest of equals."
+    return CuttingBack((), tuple(sorted((history.grown.position[cut] + 1).tolist())), reason)
