@@ -5,21 +5,25 @@ from __future__ import annotations
 from typing import Any
 
 from .compare.difference import diff
-from .compare.report import difference_text
 from .files.disk import FilePath
 from .files.models import load
+from .render.difference import text_of
 from .table.table import PathTable
 
 
 def assert_equivalent(
     table: PathTable | FilePath, baseline: PathTable | FilePath, data: Any = None, y: Any = None
 ) -> None:
-    """Fail, with the readable diff, unless the two answer alike on every input. Each is a table or a model file.
+    """Fail, with the readable diff, unless the two answer alike. Each is a table or a model file.
 
-    `data` and `y` only add row counts and accuracies to the message.
+    That covers every row without missing or unseen values, and all rows of `data`. Answers for missing and unseen
+    values follow the training counts, so give `data` to guard them. `y` adds the rows fixed and broken to the message.
     """
     __tracebackhide__ = True  # pytest then points at the caller's line
-    tables = [model if isinstance(model, PathTable) else load(model) for model in (table, baseline)]
-    difference = diff(tables[0], tables[1], data, y)
+    models = {"table": table, "baseline": baseline}
+    # Rows are fixed or broken on the way from the baseline, so with data it comes first.
+    names = ["table", "baseline"] if data is None else ["baseline", "table"]
+    a, b = (model if isinstance(model, PathTable) else load(model) for model in map(models.__getitem__, names))
+    difference = diff(a, b, data, y)
     if not difference.equivalent:
-        raise AssertionError(difference_text(difference, ("table", "baseline")))
+        raise AssertionError(text_of(difference, names))

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ..compare.alignment import align
-from ..compare.difference import Difference, diff, group_equivalent
-from ..compare.report import REGIONS_SHOWN, data_line, difference_content, difference_text, headline
-from ..errors import InputError, MissingLibrary
-from ..files.datasets import rows_of
-from ..files.disk import naming, read_bytes, suffix_of
+from ..compare.difference import Difference, coverage, diff
+from ..compare.many import Survey, survey
+from ..errors import InputError
+from ..files.datasets import Rows, rows_of
+from ..files.disk import expand_patterns, name_of, naming, read_bytes, suffix_of
 from ..files.models import load
 from ..phrases import printable
+from ..render.difference import content_of, line_of, text_of
 from ..render.json_values import json_text
 from ..table.table import PathTable
 from . import DIFFERENT, MISTAKE
@@ -22,15 +23,12 @@ from .output import emit, emit_lines, error_text, note
 from .parser import examples
 from .reading_flags import MODEL_HELP, add_model_variable, add_reading
 
-_REGIONS_IN_JSON = 100
-_FAILURES = (ValueError, OSError, MissingLibrary)
-
 
 def add_flags(command: ArgumentParser) -> None:
     add = command.add_argument
     add("first", metavar="A", help=MODEL_HELP)
     add("others", metavar="B", nargs="+", help="models to compare with A; several get a line each, and are grouped")
-    add("--data", help="count and rank the regions by this file's rows, and give both accuracies")
+    add("--data", help="say which of this file's rows change, and rank the regions by them")
     add("--format", type=str.lower, choices=["text", "json"], default="text", help="default: text")
     add("--regions", type=int, metavar="N", help="the most regions to list (default: 5 in text, 100 in JSON)")
     add_model_variable(command)
@@ -40,87 +38,70 @@ def add_flags(command: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    if arguments.regions is None:
-        arguments.regions = _REGIONS_IN_JSON if arguments.format == "json" else REGIONS_SHOWN
-    if arguments.regions < 0:
+    if (arguments.regions or 0) < 0:
         raise InputError("--regions cannot be negative.")
-    comparer = _Comparer(arguments)
-    if len(arguments.others) > 1:
-        return _many(arguments, comparer)
-    names = [arguments.first, *arguments.others]
-    difference = comparer.compare(*(load(name, arguments.model_variable) for name in names))
+    first, *others = names = expand_patterns([arguments.first, *arguments.others])
+    load_model = partial(load, variable=arguments.model_variable)
+    compare = diff if arguments.data is None else _DataFile(arguments).compare
+    if len(others) > 1:
+        return _report_many(survey(first, others, load_model, compare), arguments)
+    difference = compare(load_model(first), load_model(others[0]))
     if arguments.format == "json":
-        emit(json_text({"a": names[0], "b": names[1], **difference_content(difference, arguments.regions)}))
+        emit(json_text({"a": first, "b": others[0], **content_of(difference, arguments.regions)}))
     else:
         emit_lines(*(printable(f"{side}: {name}") for side, name in zip("AB", names)))
-        emit_lines(difference_text(difference, most=arguments.regions))
+        emit_lines(text_of(difference, most=arguments.regions))
     return 0 if difference.equivalent else DIFFERENT
 
 
-class _Comparer:
-    """Reads the data once for all the pairs that have the same columns."""
+class _DataFile:
+    """The file of --data, read once for all the models that read it alike."""
 
     def __init__(self, arguments: Namespace) -> None:
-        self._arguments = arguments
-        self._content = None if arguments.data is None else read_bytes(arguments.data)
-        self._rows: dict[Any, Any] = {}
+        self._arguments, self._content = arguments, read_bytes(arguments.data)
+        self._rows: dict[Any, Rows] = {}
 
     def compare(self, a: PathTable, b: PathTable) -> Difference:
-        if self._content is None:
-            return diff(a, b)
-        alignment, path = align(a, b), self._arguments.data
-        shape = replace(max(alignment.tables, key=lambda table: table.named), columns=alignment.columns)
-        if shape.columns not in self._rows:
+        alignment = align(a, b)
+        rows = self._rows_for(alignment.outline)
+        # A model that can find its own columns answers as it would in predict. The others go by the shared columns.
+        own = [self._rows_for(table).frame if table.named and table.reading else None for table in alignment.tables]
+        with naming(self._arguments.data):
+            return Difference(alignment, rows.frame, rows.labels, own)
+
+    def _rows_for(self, table: PathTable) -> Rows:
+        key = table.columns, table.target_column, table.named, table.open_ended, table.partial, table.reading
+        if key not in self._rows:
+            path, options = self._arguments.data, read_options(self._arguments)
             with naming(path):
-                options = read_options(self._arguments)
-                self._rows[shape.columns] = rows_of(
-                    self._content, suffix_of(path), shape, options, self._arguments.target
-                )
+                self._rows[key] = rows_of(self._content, suffix_of(path), table, options, self._arguments.target)
             if len(self._rows) == 1:
-                note(f"read {path}: {self._rows[shape.columns].summary}")
-        rows = self._rows[shape.columns]
-        return diff(a, b, rows.frame, rows.labels)
+                note(f"read {name_of(path)}: {self._rows[key].summary}")
+        return self._rows[key]
 
 
-def _many(arguments: Namespace, comparer: _Comparer) -> int:
-    first, tables = arguments.first, {}
-    outcomes: dict[str, Difference | str] = {}
-    for name in dict.fromkeys([first, *arguments.others]):
-        try:
-            tables[name] = load(name, arguments.model_variable)
-            if first not in tables:
-                raise InputError(f"not compared, since {first} is unreadable")
-            if name in arguments.others:
-                outcomes[name] = comparer.compare(tables[first], tables[name])
-        except _FAILURES as error:
-            outcomes[name] = error_text(error).removeprefix(f"{name}: ")
-    names = list(tables)
-    groups = [[names[position] for position in group] for group in group_equivalent(list(tables.values()))]
+def _report_many(found: Survey, arguments: Namespace) -> int:
+    def error_of(name: str, error: Exception) -> str:
+        return error_text(error).removeprefix(f"{name}: ")
+
     if arguments.format == "json":
         results = [
-            {
-                "b": name,
-                **({"error": outcome} if isinstance(outcome, str) else difference_content(outcome, arguments.regions)),
-            }
-            for name, outcome in outcomes.items()
+            {"b": name, "error": error_of(name, result)}
+            if isinstance(result, Exception)
+            else {"b": name, **content_of(result, arguments.regions)}
+            for name, result in found.differences.items()
         ]
-        emit(json_text({"a": first, "results": results, "groups": groups}))
+        emit(json_text({"a": found.first, "results": results, "groups": found.groups}))
     else:
-        lines = [f"Compared with A, {first}:", *(f"  {name}: {_line(outcome)}" for name, outcome in outcomes.items())]
-        lines += [
-            "",
-            "Groups of equivalent models:",
-            *(f"  {i}. {', '.join(group)}" for i, group in enumerate(groups, 1)),
-        ]
+        lines = [f"Compared with A, {found.first}:"]
+        for name, result in found.differences.items():
+            lines.append(
+                f"  {name}: {f'error: {error_of(name, result)}' if isinstance(result, Exception) else line_of(result)}"
+            )
+        lines += [f"Each verdict covers {coverage(arguments.data is not None)}.", "", "Groups of equivalent models:"]
+        lines += [f"  {number}. {', '.join(group)}" for number, group in enumerate(found.groups, 1)]
         emit_lines(*map(printable, lines))
-    failed = [name for name, outcome in outcomes.items() if isinstance(outcome, str)]
-    if failed:
-        note(f"error: could not compare {', '.join(failed)}")
+    if found.failed:
+        note(f"error: could not compare {', '.join(found.failed)}")
         return MISTAKE
-    return 0 if all(outcome.equivalent for outcome in outcomes.values() if not isinstance(outcome, str)) else DIFFERENT
-
-
-def _line(outcome: Difference | str) -> str:
-    if isinstance(outcome, str):
-        return f"error: {outcome}"
-    return "; ".join(filter(None, [headline(outcome), data_line(outcome)]))
+    return 0 if found.all_equivalent else DIFFERENT
