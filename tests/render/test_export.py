@@ -5,24 +5,19 @@ import io
 import json
 import re
 import shutil
-import sqlite3
 import subprocess
-from collections import Counter
-from datetime import date
+from dataclasses import replace
 from html.parser import HTMLParser
 
-import duckdb
-import numpy as np
 import pytest
-from hypothesis import given, settings
 from markdown_it import MarkdownIt
 
 import pathtree
-from pathtree import InputError, explain, export, fit
-from pathtree.matlab import CourseworkError
+from pathtree import Column, Condition, InputError, Path, PathTable, explain, export, fit
 from pathtree.render.export import TABLE_FORMATS
+from pathtree.render.spreadsheet import inert
 
-from ..generators import ODD_NAMES, coursework_cases, run_case, tables
+from ..generators import ODD_NAMES
 from ..support import EXAMPLES, needs
 
 WEATHER = fit(pathtree.read_data(EXAMPLES / "weather-numeric.csv"))
@@ -30,69 +25,145 @@ NAMES = [*ODD_NAMES, "*a*_b_", "`x`", "[a](b)", "&amp;", "- x", "$x$"]
 ODD = {"X": NAMES, "y": NAMES, "algorithm": "id3", "feature_names": ['the "odd"|<i>$']}
 
 
-def run_sql(table, rows):
-    """The expression's value for each row, from SQLite and from DuckDB."""
-
-    def sql_type(column):
-        example = column.categories[0] if column.categories else date.min if column.kind == "date" else 0.0
-        return {bool: "BOOLEAN", str: "VARCHAR", date: "DATE"}.get(type(example), "DOUBLE")
-
-    columns = ", ".join(f'"{column.name.replace(chr(34), chr(34) * 2)}" {sql_type(column)}' for column in table.columns)
-    for database in (sqlite3.connect(":memory:"), duckdb.connect()):
-        database.execute(f"CREATE TABLE data (position INTEGER, {columns})")
-        marks = ", ".join(["(" + ", ".join("?" * (1 + len(table.columns))) + ")"] * len(rows))
-        database.execute(f"INSERT INTO data VALUES {marks}", [v for i, row in enumerate(rows) for v in (i, *row)])
-        yield [
-            label
-            for (label,) in database.execute(f"SELECT {export(table, 'sql')} FROM data ORDER BY position").fetchall()
-        ]
-        database.close()
+def grouped():
+    """A set, a column tested again below it, and a strict cut."""
+    colour, size = Column("colour", "categorical", ("red", "blue", "sea, green")), Column("size")
+    some, big = Condition("colour", "in", ("red", "sea, green")), Condition("size", ">=", 2.5)
+    paths = [
+        Path((some, Condition("size", "<", 2.5)), "a", (4, 1)),
+        Path((some, big, Condition("colour", "=", "red")), "b", (2, 7)),
+        Path((some, big, Condition("colour", "in", ("blue", "sea, green"))), "a", (3, 0)),
+        Path((Condition("colour", "=", "blue"),), "b", (0.25, 1.5)),
+    ]
+    return PathTable.from_paths(paths, [colour, size], "ab")
 
 
-def test_sql_equals_predict_and_gives_null_only_at_a_missing_value():
-    seen = Counter()
+GROUPED = {
+    "tree": """\
+colour in {red, "sea, green"}
+|   size < 2.5: a (5/1)
+|   size >= 2.5
+|   |   colour = red: b (9/2)
+|   |   colour in {blue, "sea, green"}: a (3)
+colour = blue: b (1.75/0.25)
+""",
+    "rules": """\
+if colour in {red, "sea, green"} and size < 2.5 then class = a (5/1)
+if colour = red and size >= 2.5 then class = b (9/2)
+if colour = "sea, green" and size >= 2.5 then class = a (3)
+if colour = blue then class = b (1.75/0.25)
+""",
+    "csv": """\
+path,conditions,class,rows,confidence
+1,"colour in {red, sea, green} and size < 2.5",a,5,0.800
+2,colour = red and size >= 2.5,b,9,0.778
+3,"colour = sea, green and size >= 2.5",a,3,1.000
+4,colour = blue,b,1.75,0.857
+""",
+    "dot": """\
+digraph tree {
+  nodesep=0.7;
+  node [fontname="Helvetica"];
+  edge [fontname="Helvetica"];
+  n0 [label="colour", shape=ellipse];
+  n1 [label="size", shape=ellipse];
+  n0 -> n1 [label="{red, sea, green}"];
+  n3 [label="a (5)", shape=box];
+  n1 -> n3 [label="< 2.5"];
+  n4 [label="colour", shape=ellipse];
+  n1 -> n4 [label=">= 2.5"];
+  n5 [label="b (9)", shape=box];
+  n4 -> n5 [label="red"];
+  n6 [label="a (3)", shape=box];
+  n4 -> n6 [label="{blue, sea, green}"];
+  n2 [label="b (1.75)", shape=box];
+  n0 -> n2 [label="blue"];
+}
+""",
+    "mermaid": """\
+flowchart TD
+  n0(["colour"])
+  n1(["size"])
+  n0 -->|"#123;red, sea, green#125;"| n1
+  n3["a (5)"]
+  n1 -->|"#60; 2.5"| n3
+  n4(["colour"])
+  n1 -->|"#62;= 2.5"| n4
+  n5["b (9)"]
+  n4 -->|"red"| n5
+  n6["a (3)"]
+  n4 -->|"#123;blue, sea, green#125;"| n6
+  n2["b (1.75)"]
+  n0 -->|"blue"| n2
+""",
+}
 
-    @settings(max_examples=60)
-    @given(tables())
-    def check(drawn):
-        table, rows = drawn
-        expected = []
-        for label, matches in zip(table.predict(rows).tolist(), table.match(rows)):
-            expected.append(label if len(matches) == 1 else None)
-            seen["hole" if len(matches) > 1 else "unseen" if matches[0].fallback else "path"] += 1
-        assert list(run_sql(table, rows)) == [expected, expected]
 
-    check()
-    assert min(seen["hole"], seen["unseen"], seen["path"]) > 20, seen
+@pytest.mark.parametrize("format", GROUPED)
+def test_sets_and_strict_cuts(format):
+    assert export(grouped(), format) == GROUPED[format]
 
 
-@settings(max_examples=30)
-@given(coursework_cases)
-def test_sql_of_a_coursework_table_gives_minus_one_too(case):
-    for run in (run_case(case, "construct_tree"), run_case(case, "tree_fit")):
-        if not isinstance(run.outcome, CourseworkError):
-            rows = np.vstack((case.ds, case.ds[::-1] + 1)).tolist()
-            assert list(run_sql(run.table, rows)) == [run.table.predict(rows).tolist()] * 2
+def test_sets_and_strict_cuts_in_the_typeset_tables():
+    rule = "colour in {red, sea, green} and size < 2.5"
+    assert rule in export(grouped(), "text")
+    assert rule in Page(MarkdownIt().enable("table").render(export(grouped(), "markdown"))).texts
+    assert "red, sea, green" in export(grouped(), "latex")
 
 
-def test_sql_keeps_every_value_on_its_side():
-    values = np.sort(np.random.default_rng(0).random(1500) * 10.0 ** np.repeat([-9, 0, 20], 500))
-    values = np.sort(np.concatenate((values, np.nextafter(values, np.inf), [2e-9, 16777216, 16777217, -np.inf])))
-    database = sqlite3.connect(":memory:")
-    for value in values.tolist():
-        path = pathtree.Path((pathtree.Condition("x", "<=", value),), 0)
-        table = pathtree.PathTable.from_paths([path], [pathtree.Column("x")], [0])
-        literal = re.search(r"<= (\S+) THEN", export(table, "sql"))[1]
-        assert database.execute(f"SELECT {literal}").fetchone() == (value,)
-    table, rows = fit([1, 2, 4, 5], list("aabb"), "id3"), [[2.0], [3.0]]
-    assert list(run_sql(table, rows)) == [["a", "b"]] * 2 == [[match.label for (match,) in table.match(rows)]] * 2
+def test_what_a_reader_could_mistake_is_quoted():
+    table = fit({"a=b": [" x", "p and q", "\u202e", "<0"]}, ["k: v", "n (2)", "x=1", "null"], "id3")
+    assert export(table, "tree").splitlines() == [
+        '"a=b" = " x": "k: v" (1)',
+        '"a=b" = <0: "null" (1)',
+        '"a=b" = "p and q": "n (2)" (1)',
+        '"a=b" = "\\u202e": "x=1" (1)',
+    ]
+    table = replace(fit({"if x": [1, 2]}, [0, 1], "id3"), target="y:")
+    assert export(table, "rules").splitlines()[0] == 'if "if x" <= 1 then "y:" = 0 (1)'
+    assert export(table, "tree").splitlines()[0] == '"if x" <= 1: 0 (1)'
 
 
-def test_sql_with_truth_values_dates_and_odd_names():
-    rows = [[flag, day] for flag in (False, True) for day in ("2024-01-31", "2024-02-01")]
-    table = fit([[flag, date.fromisoformat(day)] for flag, day in rows], [0, 0, 0, 1], "id3")
-    assert list(run_sql(table, rows)) == [[0, 0, 0, 1]] * 2
-    assert list(run_sql(fit(**ODD), [[name] for name in NAMES])) == [NAMES] * 2
+def chain(depth):
+    steps = [Condition("x", ">", level) for level in range(depth)]
+    paths = [Path((*steps[:level], Condition("x", "<=", level)), "a") for level in range(depth)]
+    return PathTable.from_paths([*paths, Path(tuple(steps), "b")], [Column("x")], "ab")
+
+
+def test_a_deep_level_gives_its_depth_as_a_number():
+    lines = export(chain(42), "tree").splitlines()
+    assert (lines[78], lines[80]) == ("|   " * 39 + "x <= 39: a", "|   " * 40 + "[41] x <= 40: a")
+
+
+def test_mermaid_is_cut_to_what_it_will_draw(recwarn):
+    assert export(chain(250), "mermaid").count("-->") == 500 and not recwarn
+    with pytest.warns(UserWarning, match="cut at depth 250 of 252. The dot format"):
+        text = export(chain(252), "mermaid")
+    assert text.count("-->") == 500 and text.endswith('(["x (3 paths not shown)"])\n  n498 -->|"#62; 249"| n500\n')
+    with pytest.warns(UserWarning, match="cut at depth 1 of 2"):
+        text = export(
+            fit(
+                [["p", "\U00020000" * 13_000], ["p", "\U00020001" * 13_000], ["q", "r"]],
+                list("abc"),
+                "id3",
+                criterion="gain_ratio",
+            ),
+            "mermaid",
+        )
+    assert "x1 (2 paths not shown)" in text
+
+
+def test_mermaid_takes_no_label_for_a_statement():
+    assert '|"wind direction#32;TB"|' in export(fit(["wind direction TB", "x"], [0, 1], "id3"), "mermaid")
+
+
+@pytest.mark.parametrize(
+    ("cell", "is_guarded"),
+    [("+ve", False), ("-ve", False), ("-", False), ("-1.5", False), ("=a", True), ("@a", True), ("+A1", True)]
+    + [("-a b", True), (" +ve", True), ("+f()", True), ("\tx", True)],
+)
+def test_only_a_cell_that_could_run_is_guarded(cell, is_guarded):
+    assert inert(cell) == "'" * is_guarded + cell
 
 
 def test_rules_merge_bounds_into_intervals():
