@@ -31,14 +31,27 @@ def table_from_workspace(workspace: Workspace, variable: str | None) -> PathTabl
         if present:
             raise InputError("Both fv and tree are here. Choose with --model-variable fv or --model-variable tree.")
         raise InputError(f"There is no tree here, neither fv nor tree. The file has: {workspace.names()}.")
-    stored = workspace[variable or present[0]]
-    is_nested = stored.dtype == object
+    name = variable or present[0]
+    stored = workspace[name]
+    is_nested = name != "fv" and not {"f", "v"} <= set(stored.dtype.names or ()) and stored.size > 0
+    is_nested |= stored.dtype == object
+    if is_nested and not _starts_with_a_number(stored):
+        raise InputError(
+            f"The variable {name} is not in a form that is known: tree_fit's nested cells, or fv with c. Print the "
+            "tree with one rule a line instead, such as: outlook = sunny and humidity = high -> no"
+        )
     result = _nested(stored, workspace) if is_nested else _paths(stored, workspace)
     ds, labels = _training_data(workspace, *COURSEWORK_NAMES[is_nested][:2])
     table = table_of(result, ds.shape[1])
     if len(ds) and len(table.columns) == ds.shape[1]:
         table = _with_data(table, ds, labels)
     return _coding(workspace[NAMES_VARIABLE]).restore(table) if NAMES_VARIABLE in workspace else table
+
+
+def _starts_with_a_number(stored: Array) -> bool:
+    """A nested tree starts with its root's column, or is one label."""
+    first = stored.flat[0] if stored.dtype == object and stored.size else stored
+    return first.size == 1 and first.dtype.kind in "biuf"
 
 
 def _training_data(workspace: Workspace, data_name: str, labels_name: str) -> tuple[Array, Array]:

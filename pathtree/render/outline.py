@@ -23,10 +23,17 @@ _UNCLEAR = [
     r"""^["'“‘]""",
     r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]",
     r"[{}→⇒∧]|:(\s|$)|[-=]>|\s&|(?i:(^|\s)(and|then)(\s|$))",
+    r"^&|(^|\s)\^(\s|$)|^\*\*",
 ]
-_UNCLEAR_NAME = "|".join([*_UNCLEAR, r"[=<>≤≥≠!:,]|^\W|^\d+[.)]\s|(?i:^(if|elif)\s|\s(in|not)$)"])
+_UNCLEAR_NAME = "|".join(
+    [
+        *_UNCLEAR,
+        r"[=<>≤≥≠∈∉⩽⩾!:,]|^\W|^\d+[.)]\s",
+        r"(?i:^(r|rule ?)#?\d+ ?[.)]|^(else ?if|if|elif)(\s|\(|$)|\s(in|not)$)",
+    ]
+)
 _UNCLEAR_CATEGORY = "|".join([*_UNCLEAR, r"^=|,|\([\d./]+\)$|^null$"])
-_UNCLEAR_LABEL = _UNCLEAR_CATEGORY + "|[=:]"
+_UNCLEAR_LABEL = _UNCLEAR_CATEGORY + r"|[=:]|(?i:^(return|predict)\s)"
 
 
 def as_indented_tree(table: PathTable) -> str:

@@ -23,6 +23,7 @@ def as_sql(table: PathTable) -> str:
         return literal(value_text(label) if is_text else label)
 
     tree, for_missing = table.tree, "NULL" if table.fallback else answer(-1)
+    markers = table.reading.missing if table.reading else ()
     columns = {table.columns[index].name: sql_column(table.columns[index]) for index in table.predictor.tested}
 
     @cache  # neighbouring paths share most of their bounds
@@ -38,8 +39,9 @@ def as_sql(table: PathTable) -> str:
             lines.append(when(box, answer(table.answer_at(node))))
             continue
         name = table.columns[tree.column[node]].name
-        if all(bounds.column != name for bounds in box) and (is_unreadable := columns[name].is_unreadable()):
-            lines.append(when(box, for_missing, is_unreadable))
+        if all(bounds.column != name for bounds in box):  # the first test of this column on the path
+            guards = columns[name].is_unreadable(), columns[name].is_marked(markers)
+            lines += [when(box, for_missing, guard) for guard in guards if guard]
         if table.fallback and (has_no_branch := _has_no_branch(table, node, columns[name])):
             lines.append(when(box, answer(table.answer_at(node)), has_no_branch))
     if not table.fallback:

@@ -60,6 +60,12 @@ class SqlColumn:
         """The test for values that must go no further, as if they were NULL; "" if the other tests see to that."""
         return ""
 
+    def is_marked(self, markers: Sequence[str]) -> str:
+        """The test for the words that stood for a missing value in the training file; "" if there were none."""
+        words = [marker.lower() for marker in markers if marker not in self.categories]
+        words += [f"{word}.0" for word in words if type(meaning(word)) is int]  # as a column of floats prints them
+        return _membership(self._folded, _text_literals(words)) if words else ""
+
     def is_within(self, bounds: Bounds) -> str:
         if self.categories:
             return self.is_one_of(bounds.categories) if bounds.categories else "1 = 0"

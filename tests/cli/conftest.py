@@ -28,3 +28,9 @@ def run(capsys, tmp_path, monkeypatch):
         return Outcome(main([str(word) for word in words]), *capsys.readouterr())
 
     return command
+
+
+@pytest.fixture
+def model(run):
+    assert run("fit", "weather-numeric.csv", "-o", "model.json").status == 0
+    return "model.json"

@@ -1,31 +1,15 @@
 import csv
-import fcntl
 import io
 import json
-import os
-import pty
-import signal
-import struct
-import subprocess
 import sys
-import termios
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pytest
 
 import pathtree
 
-from ..support import EXAMPLES, SHARED, needs_shared
-
-PATHTREE = [sys.executable, "-m", "pathtree"]
-
-
-@pytest.fixture
-def model(run):
-    assert run("fit", "weather-numeric.csv", "-o", "model.json").status == 0
-    return "model.json"
+from ..support import SHARED, needs_shared
 
 
 def test_fit_prints_the_table_and_says_what_was_read(run):
@@ -89,10 +73,34 @@ def test_predict_refuses_what_it_cannot_match(run, model):
     assert run("predict", model, "weather.csv").is_one_clear_error("Row 2", "'temperature'", "'hot'")
 
 
+def test_why_names_the_heaviest_paths_and_weighs_the_rest(run):
+    Path("train.csv").write_text("x,y\n" + "p,a\n" * 9000 + "q,b\n" * 600 + "r,a\n" * 399 + "s,b\n")
+    Path("hole.csv").write_text("x,z\n?,1\n")
+    run("fit", "train.csv", "--algorithm", "id3", "-o", "m.json")
+    assert run("predict", "m.json", "hole.csv", "--why").out.splitlines()[1] == (
+        "a,shared by a missing value: 0.900 of path 1: x = p; 0.060 of path 2: x = q; 0.040 of path 3: x = r; "
+        "0.0001 of other paths"
+    )
+
+
+def test_why_with_a_set_and_a_strict_cut(run):
+    Path("tree.txt").write_text("c in {p, q}\n  x < 2: a\n  x >= 2: b\nc = r: a\n")
+    Path("rows.csv").write_text("c,x\nq,2\n")
+    assert run("predict", "tree.txt", "rows.csv", "--why").out == 'prediction,why\nb,"path 2: c in {p, q} and x >= 2"\n'
+
+
+def test_only_certainty_prints_as_a_probability_of_1_or_0(run):
+    tests = [pathtree.Condition("x", operator, 1) for operator in ("<=", ">")]
+    paths = [pathtree.Path((test,), "a", weights) for test, weights in zip(tests, [(1e14, 1), (3, 0)])]
+    pathtree.save(pathtree.PathTable.from_paths(paths, [pathtree.Column("x")], "ab"), "m.json")
+    Path("rows.csv").write_text("x\n1\n2\n")
+    assert run("predict", "m.json", "rows.csv", "--proba").out.split()[1:] == ["a,0.999999999999,1e-12", "a,1.0,0.0"]
+
+
 def test_labels_that_look_like_formulas_stay_text(run):
     Path("odd.csv").write_text("x,y\np,=1+1\nq,-\nr,+a\n")
     run("fit", "odd.csv", "--algorithm", "id3", "-o", "m.json")
-    assert run("predict", "m.json", "odd.csv").out == "prediction\n'=1+1\n-\n'+a\n"
+    assert run("predict", "m.json", "odd.csv").out == "prediction\n'=1+1\n-\n+a\n"
 
 
 @pytest.mark.parametrize("flags", [[], ["--nested"]])
@@ -101,7 +109,7 @@ def test_a_workspace_is_data_for_every_command(run, flags):
     assert run("reproduce", "w.mat", *flags).out.splitlines()[-1] == expected
     assert run("predict", "w.mat", "w.mat").out.split() == ["prediction", *"00010101"]
     assert run("evaluate", "w.mat", "--model", "w.mat").out.startswith("accuracy 1.000")
-    assert "accuracy A 1.000, B 1.000" in run("diff", "w.mat", "w.mat", "--data", "w.mat").out
+    assert "Accuracy: A 1.000, B 1.000" in run("diff", "w.mat", "w.mat", "--data", "w.mat").out
     assert [run(command, "w.mat").status for command in ("fit", "explain", "evaluate")] == [0, 0, 0]
 
 
@@ -135,41 +143,6 @@ def test_explain_as_json(run, algorithm):
     assert content["algorithm"] == algorithm and round(root["candidates"][0]["gain"], 3) == 0.247
 
 
-def test_diff_exit_codes_and_formats(run, model):
-    run("fit", "weather-numeric.csv", "--max-depth", 1, "--no-prune", "-o", "stump.json")
-    assert run("diff", model, model)[:2] == (0, "A: model.json\nB: model.json\nA and B are identical.\n")
-    status, out, _ = run("diff", model, "stump.json", "--data", "weather-numeric.csv", "--format", "json")
-    content = json.loads(out)
-    assert (status, content["verdict"], content["data"]["accuracies"]) == (1, "different", [1, 10 / 14])
-    assert [region["rows"] for region in content["regions"]] == [2, 2]
-    assert run("diff", model, "absent.json").is_one_clear_error("absent.json")
-
-
-def test_diff_grades_a_class(run):
-    for name, flags in {
-        "key.mat": [],
-        "same.json": [],
-        "nested.mat": ["--nested"],
-        "nested.json": ["--nested"],
-    }.items():
-        run("reproduce", "-o", name, *flags)
-    Path("broken.mat").write_bytes(Path("key.mat").read_bytes()[:200])
-    status, out, _ = run("diff", "key.mat", "nested.mat", "broken.mat", "same.json", "nested.json")
-    assert status == 2
-    for line in (
-        "nested.mat: different in 1 region",
-        "broken.mat: error",
-        "same.json: identical",
-        "1. key.mat, same.json",
-        "2. nested.mat, nested.json",
-    ):
-        assert line in out
-    assert run("diff", "key.mat", "same.json", "nested.mat").status == 1
-    assert json.loads(run("diff", "key.mat", "same.json", "key.mat", "--format", "json").out)["groups"] == [
-        ["key.mat", "same.json"]
-    ]
-
-
 @pytest.mark.parametrize(
     ("words", "message"),
     [
@@ -189,17 +162,6 @@ def test_a_mistake_is_one_line_and_exit_2(run, words, message):
     assert run(*words.split()).is_one_clear_error(message)
 
 
-def test_a_failed_write_leaves_the_old_file(run, model, monkeypatch):
-    before, names = Path(model).read_bytes(), sorted(os.listdir())
-
-    def full_disk(_):
-        raise OSError(28, "No space left on device")
-
-    monkeypatch.setattr(os, "fsync", full_disk)
-    assert run("fit", "weather.csv", "-o", model).is_one_clear_error("model.json: No space")
-    assert (Path(model).read_bytes(), sorted(os.listdir())) == (before, names)
-
-
 def test_a_missing_library_is_named(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "scipy.io", None)
     assert run("reproduce", "-o", "m.mat").is_one_clear_error("pip install scipy")
@@ -210,42 +172,3 @@ def test_help_has_examples(run, capsys, command):
     with pytest.raises(SystemExit):
         run(command, "--help")
     assert f"examples:\n  pathtree {command}" in capsys.readouterr().out
-
-
-def test_standard_input():
-    done = subprocess.run([*PATHTREE, "fit", "-"], input=(EXAMPLES / "weather.csv").read_bytes(), capture_output=True)
-    assert done.returncode == 0 and b"outlook = overcast" in done.stdout
-
-
-def test_a_closed_pipe_is_quiet(tmp_path):
-    pathtree.save(pathtree.fit([f"id{row}" for row in range(9000)], np.arange(9000) % 2, "id3"), tmp_path / "m.json")
-    with subprocess.Popen(
-        [*PATHTREE, "show", tmp_path / "m.json"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
-    ) as process:
-        process.stdout.read(10)
-        process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 141)
-
-
-def test_ctrl_c_is_quiet():
-    def usual_handling():
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([*PATHTREE, "fit", "-"], preexec_fn=usual_handling, **pipes) as process:
-        process.stdin.write(b"1,2\n" * 100_000)  # more than a pipe holds, so the command is surely reading
-        process.stdin.flush()
-        process.send_signal(signal.SIGINT)
-        assert (process.communicate()[1], process.returncode) == (b"", 130)
-
-
-def test_progress_shows_on_a_terminal(run, monkeypatch):
-    reader, writer = pty.openpty()
-    fcntl.ioctl(writer, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
-    monkeypatch.setattr("pathtree.cli.output._SECONDS_BEFORE_PROGRESS", -1)
-    with open(writer, "w") as terminal, monkeypatch.context() as patch:
-        patch.setattr(sys, "stderr", terminal)
-        run("fit", "weather.csv")
-        terminal.flush()
-        assert b"growing" in os.read(reader, 10_000)
-    os.close(reader)

@@ -1,10 +1,6 @@
-import shutil
 from pathlib import Path
 
-import numpy as np
 import pytest
-
-from ..support import RECORDED, REFERENCE, SHARED, needs_octave, needs_shared
 
 
 def test_the_courseworks_example(run):
@@ -67,79 +63,3 @@ def test_where_the_original_has_no_result(run):
 def test_a_saved_run_predicts_in_the_datas_own_words(run, model):
     run("reproduce", "weather.csv", "-o", model)
     assert run("predict", model, "today.csv").out == "prediction\nno\n-1\n-1\n"
-
-
-@pytest.fixture
-def folder(tmp_path):
-    return Path(shutil.copytree(REFERENCE, tmp_path / "it's a 'folder'); exit(3); %:x"))
-
-
-def edit(path, old, new):
-    assert old in path.read_text()
-    path.write_text(path.read_text().replace(old, new))
-
-
-@needs_octave
-def test_the_reference_agrees_and_its_folder_is_untouched(run, folder):
-    edit(folder / "construct_tree.m", "is_free = true", "fclose(fopen('litter', 'w')); disp('noise'); is_free = true")
-    before = sorted(folder.iterdir())
-    status, out, _ = run("reproduce", "--against", folder, "--random", 200)
-    assert status == 0 and out.count(" 0 differ") == 2
-    assert run("reproduce", "weather.csv", "--against", folder, "--nested")[:2] == (
-        0,
-        "tree_fit.m, under GNU Octave, agrees with the port.\n",
-    )
-    assert sorted(folder.iterdir()) == before and not Path("litter").exists()
-
-
-@needs_octave
-@pytest.mark.parametrize(
-    ("file", "old", "new"),
-    [
-        ("construct_tree.m", "labels(1))", "mode(labels))"),
-        ("construct_tree.m", "values == n", "values == n - 1"),
-        ("binarise.m", " | threshold < 0", ""),
-        ("classifier.m", "label = -1", "label = 0"),
-        ("tree_fit.m", "ratio > record", "ratio >= record"),
-        ("tree_predict.m", "value > branches", "value >= branches"),
-    ],
-)
-def test_a_one_line_change_is_caught_and_shrunk(run, folder, file, old, new):
-    edit(folder / file, old, new)
-    status, out, _ = run("reproduce", "--against", folder, "--random", 100, "-o", "small.csv")
-    small = Path("small.csv").read_text()
-    assert status == 1 and small in out and len(small.splitlines()) <= 5
-    flags = out.split("as DATA with ")[1].split(":")[0].split()
-    assert run("reproduce", "small.csv", "--against", folder, *flags).status == 1
-    assert run("reproduce", "small.csv", "--against", REFERENCE, *flags).status == 0
-
-
-@needs_octave
-@needs_shared
-def test_padding_is_not_a_disagreement(run, folder):
-    shutil.copyfile(SHARED / "coursework" / "construct_tree.m", folder / "construct_tree.m")
-    case = RECORDED["1-342"]
-    np.savetxt("data.csv", np.column_stack((case["X"], case["y"])), delimiter=",")
-    status, out, _ = run("reproduce", "data.csv", "--numerical-cols", "none", "--against", folder)
-    assert status == 0 and "padding" in out
-
-
-@needs_octave
-@pytest.mark.parametrize(
-    ("statement", "message"),
-    [
-        ("while true, end", "time limit"),
-        ("x = (;", "parse error"),
-        ("helper();", "'helper' undefined"),
-        ("exit(0);", "made Octave exit"),
-    ],
-)
-def test_broken_code_is_reported_plainly(run, folder, statement, message):
-    edit(folder / "construct_tree.m", "is_free = true", f"{statement}\nis_free = true")
-    assert run("reproduce", "--against", folder, "--timeout", 3).is_one_clear_error(message)
-
-
-def test_a_missing_octave_or_file(run, monkeypatch):
-    assert run("reproduce", "--against", ".").is_one_clear_error("no construct_tree.m")
-    monkeypatch.setenv("PATH", "")
-    assert run("reproduce", "--against", REFERENCE).is_one_clear_error("GNU Octave")

@@ -21,6 +21,7 @@ pytestmark = needs_octave
 both_programs = pytest.mark.parametrize("program", ["construct_tree", "tree_fit"])
 
 
+@pytest.mark.slow
 @both_programs
 def test_the_reference_gives_every_recorded_result(monkeypatch, program):
     cases = {
@@ -62,6 +63,7 @@ def agreements_on_drawn_batches(folder, program):
     return seen
 
 
+@pytest.mark.slow
 @both_programs
 def test_the_port_equals_the_reference(program):
     seen = agreements_on_drawn_batches(REFERENCE, program)
@@ -76,6 +78,7 @@ def originals(tmp_path):
     return tmp_path
 
 
+@pytest.mark.slow
 @needs_shared
 @both_programs
 def test_the_port_equals_the_originals(originals, program):

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections import Counter
+from dataclasses import replace
 from datetime import date, datetime
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 
 from pathtree import Column, Condition, InputError, Path, PathTable, export, fit
+from pathtree.data.reading import Reading
 from pathtree.matlab import CourseworkError
 from pathtree.render.sql_columns import literal
 
@@ -103,7 +105,8 @@ def test_the_text_of_a_small_table():
         "CASE",
         """  WHEN CAST("sky" AS VARCHAR) = 'sky' THEN NULL""",
         """  WHEN CAST("size" AS VARCHAR) = 'size' THEN NULL""",
-        """  WHEN LOWER(TRIM(CAST("sky" AS VARCHAR))) NOT IN ('fog', 'sun', '', '?', 'na', 'n/a', 'nan', 'null') THEN 'b'""",
+        """  WHEN LOWER(TRIM(CAST("sky" AS VARCHAR))) NOT IN """
+        "('fog', 'sun', '', '?', 'na', 'n/a', 'nan', 'null') THEN 'b'",
         """  WHEN "sky" = 'fog' THEN 'b'""",
         f"""  WHEN "sky" = 'sun' AND ({number} = 'NaN' OR {number} <> "size" AND "size" + 0 <> "size") THEN NULL""",
         """  WHEN "sky" = 'sun' AND "size" + 0 <= COALESCE(0.1, "size") THEN 'a'""",
@@ -138,6 +141,14 @@ def test_a_category_without_a_branch_falls_back_whatever_it_resembles(database):
     column = Column("x", "categorical", ("AA", "aa", "NA", "É"))
     paths = [Path((Condition("x", "=", "AA"),), "a", (1, 0)), Path((Condition("x", "=", "É"),), "b", (0, 2))]
     assert answers(database, PathTable.from_paths(paths, [column], "ab"), "TEXT", column.categories) == list("abbb")
+
+
+def test_the_training_files_own_markers_are_missing(database):
+    table = replace(cut("<= >", 2), reading=Reading(missing=("-999",)))
+    for kind in ("INTEGER", DOUBLE):
+        assert answers(database, table, kind, [-999, -998]) == [None, "a"]
+    table = replace(fit(["p", "q"], list("ab"), "id3"), reading=Reading(missing=("Unknown",)))
+    assert answers(database, table, "TEXT", ["Unknown", "q", "new"]) == [None, "b", "a"]
 
 
 def test_nan_is_missing_and_infinity_is_a_number(database):
