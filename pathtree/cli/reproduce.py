@@ -10,6 +10,7 @@ from ..data.frames import Frame, frame_of
 from ..errors import InputError
 from ..files.disk import STANDARD_INPUT
 from ..matlab.reproduction import EXAMPLE_QUERY, Reproduction, reproduce
+from ..matlab.review import review_of
 from ..render.coursework import reproduction_text
 from .coursework_input import coursework_data
 from .output import check_output, emit, note
@@ -55,7 +56,7 @@ def run(arguments: Namespace) -> int:
         check_output(arguments.output, arguments.data, arguments.classify)
     data, numerical_cols, summary = coursework_data(arguments)
     run = reproduce(data, "tree_fit" if arguments.nested else "construct_tree", numerical_cols)
-    text = reproduction_text(run, _queries(arguments, run), arguments.numerical_cols is not None)
+    text = reproduction_text(run, review_of(run), _queries(arguments, run), arguments.numerical_cols is not None)
     if arguments.output:
         save(run.table, arguments.output, run.data)
     if summary:

@@ -10,24 +10,22 @@ from ..data.cells import as_categories
 from ..data.columns import value_text
 from ..data.frames import Frame
 from ..errors import InputError
-from ..learn.fit import fit
-from ..matlab.audit import ROUNDING, Finding, audit
-from ..matlab.nodes import Nodes
+from ..matlab.audit import ROUNDING, Finding
 from ..matlab.notation import path_text, tree_text, vector_text
 from ..matlab.reproduction import Reproduction
+from ..matlab.review import Review
 from ..matlab.tables import NestedResult
-from ..phrases import counted, printable
-from ..table.table import PathTable
+from ..phrases import counted, printable, share_text
 from .grid import Grid
 
 _MOST_DATA_ROWS = 20
 
 
-def reproduction_text(run: Reproduction, queries: Frame | None, columns_were_chosen: bool) -> str:
+def reproduction_text(run: Reproduction, review: Review, queries: Frame | None, columns_were_chosen: bool) -> str:
     sections = [_choices(run, columns_were_chosen), _data(run), _result(run)]
     if queries is not None:
         sections.append(_classified(run, queries))
-    return "\n\n".join("\n".join(section) for section in [*sections, _verdict(run)]) + "\n"
+    return "\n\n".join("\n".join(section) for section in [*sections, _review(run, review)]) + "\n"
 
 
 def _choices(run: Reproduction, columns_were_chosen: bool) -> Iterator[str]:
@@ -80,23 +78,20 @@ def _classified(run: Reproduction, queries: Frame) -> Iterator[str]:
         yield printable(f"[{' '.join(values)}] -> {answers[code]}")
 
 
-def _verdict(run: Reproduction) -> Iterator[str]:
-    data = run.data.dataset
+def _review(run: Reproduction, review: Review) -> Iterator[str]:
+    rows = len(run.data.ds)
 
-    def accuracy(table: PathTable) -> str:
-        correct = int(np.count_nonzero(table.predict_codes(data) == data.labels))
-        return f"{correct / len(data):.3f} ({correct:,}/{len(data):,})"
+    def accuracy(correct: int) -> str:
+        return f"{share_text(correct / rows)} ({correct:,}/{rows:,})"
 
-    own = f"training accuracy: {accuracy(run.table)} for {run.program}"
-    try:
-        findings, intended = audit(Nodes(run)), fit(data, algorithm="id3", criterion="gain_ratio")
-    except InputError as error:  # the programs take labels that the learners refuse
-        yield printable(f"{own}. There is no audit: {error}")
+    own = f"training accuracy: {accuracy(review.correct)} for {run.program}"
+    if review.refusal:
+        yield printable(f"{own}. There is no audit: {review.refusal}")
         return
     yield f"audit (pathtree explain --algorithm {run.program} gives it in full)"
-    yield from (f"  {printable(line)}" for line in audit_summary(findings))
+    yield from (f"  {printable(line)}" for line in audit_summary(review.findings))
     yield ""
-    yield f"{own}; {accuracy(intended)} for the intended algorithm, id3 with gain ratio"
+    yield f"{own}; {accuracy(review.intended_correct)} for the intended algorithm, id3 with gain ratio"
 
 
 def audit_summary(findings: Sequence[Finding]) -> list[str]:

@@ -9,10 +9,8 @@ import numpy as np
 from ..data.cells import as_categories
 from ..data.columns import Array, value_text
 from ..data.frames import Frame
-from ..learn.evaluation import Evaluation
 from ..phrases import counted, listing, share_text
 from ..table.table import PathTable
-from .grid import Grid
 from .spreadsheet import csv_line
 
 _MOST_PATHS_NAMED = 3
@@ -73,23 +71,3 @@ def unseen_notes(table: PathTable, frame: Frame) -> Iterator[str]:
                     f"{counted(sum(unseen.values()), 'unseen value')} in {column.name!r} ({listing(unseen, 5)}); "
                     f"a row that is tested on one gets {effect}"
                 )
-
-
-def evaluation_text(evaluation: Evaluation, method: str) -> str:
-    def share(value: float | None) -> str:
-        return "-" if value is None else f"{value:.3f}"
-
-    names = [value_text(label) for label in evaluation.classes]
-    width = len(names) + any(row[-1] for row in evaluation.confusion)
-    header = ["actual \\ predicted", *[*names, "no answer"][:width]]
-    confusion = [[name, *map(str, row[:width])] for name, row in zip(names, evaluation.confusion)]
-    by_class = [
-        [name, share(precision), share(recall), str(sum(row))]
-        for name, precision, recall, row in zip(names, evaluation.precision, evaluation.recall, evaluation.confusion)
-    ]
-    score = f"{evaluation.correct:,} of {counted(evaluation.rows, 'row')}"
-    return (
-        f"accuracy {evaluation.accuracy:.3f} ({score}; {method})\n\n"
-        f"confusion matrix\n{Grid(header, confusion, 'l' + 'r' * width).text()}\n\n"
-        f"{Grid(['class', 'precision', 'recall', 'rows'], by_class, 'lrrr').text()}\n"
-    )

@@ -147,7 +147,7 @@ def test_explain_as_json(run, algorithm):
     ("words", "message"),
     [
         ("", "required"),
-        ("fit weather.csv --algorithm cart", "invalid choice"),
+        ("fit weather.csv --algorithm chaid", "invalid choice"),
         ("fit absent.csv", "absent.csv: No such file"),
         ("fit .", "directory"),
         ("fit weather.csv --target wind", "No column named 'wind'"),

@@ -51,9 +51,8 @@ def test_without_labels_and_with_regions_that_hold_no_row(run, retrained):
 
 
 def test_many_kinds_of_change_are_summed_up(run):
-    a, b = (
-        fitted(run, f"m{step}", "x,y\n" + "".join(f"v{i % 12},c{(i + step) % 12}\n" for i in range(36))) for step in (0, 1)
-    )
+    files = ["x,y\n" + "".join(f"v{i % 12},c{(i + step) % 12}\n" for i in range(36)) for step in (0, 1)]
+    a, b = (fitted(run, f"m{step}", text) for step, text in enumerate(files))
     assert "\n... and 6 rows in 2 other changes.\n" in run("diff", a, b, "--data", "m0.csv").out
 
 

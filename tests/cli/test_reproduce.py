@@ -14,6 +14,32 @@ def test_the_courseworks_example(run):
     )
 
 
+def test_the_whole_report(run):
+    Path("data.csv").write_text("x,y\n1,0\n1,1\n1,1\n2,0\n")
+    lines = run("reproduce", "data.csv", "--numerical-cols", "none", "--classify", "3").out.splitlines()
+    assert lines[:19] == [
+        "construct_tree, exactly as the original runs under GNU Octave",
+        "numerical_cols = [] (as given)",
+        "Text values are coded 1..k and text labels from 0, in sorted order; numbers, as here, stay as they are.",
+        "",
+        "data (4 rows)",
+        *["x  y", "1  0", "1  1", "1  1", "2  0", ""],
+        *["fv, as (f,v)  c", "(1,1)         0", "(1,2)         0", "thresholds = []", ""],
+        *["[3] -> -1 (no path matches)", ""],
+        "audit (pathtree explain --algorithm construct_tree gives it in full)",
+    ]
+    assert lines[19].startswith("  first-label, at node 2 (") and lines[-1] == (
+        "training accuracy: 0.500 (2/4) for construct_tree; 0.750 (3/4) for the intended algorithm, id3 with gain ratio"
+    )
+
+
+def test_labels_that_the_learners_refuse_have_no_audit(run):
+    Path("data.csv").write_text("x,y\n" + "".join(f"{row % 2 + 1},{row + 0.5}\n" for row in [*range(21)] * 3))
+    out = run("reproduce", "data.csv", "--target", "y", "--numerical-cols", "none").out
+    assert "data (63 rows, the first 20 shown)" in out
+    assert "training accuracy: 0.095 (6/63) for construct_tree. There is no audit: " in out
+
+
 def test_text_is_coded_in_sorted_order_and_the_output_says_so(run):
     out = run("reproduce", "weather.csv", "--classify", "sunny, cool, high, true").out
     for line in (
