@@ -14,9 +14,17 @@ def coursework_data(arguments: Namespace) -> tuple[Dataset, list[int] | None, st
     if arguments.data is None:
         data, numerical_cols, summary = example_data(), None, ""
     else:
-        from .inputs import training_data  # the example needs no file readers
+        from .inputs import training_file  # the example needs no file readers
 
-        data, numerical_cols, summary = training_data(arguments)
+        is_coursework = getattr(arguments, "algorithm", "construct_tree") in ("construct_tree", "tree_fit")
+        file = training_file(arguments, count_from_one=is_coursework)
+        data, numerical_cols, summary = file.data, file.sheet.numerical_cols, file.summary
+        if file.ids and arguments.numerical_cols and any(map(str.isdecimal, arguments.numerical_cols)):
+            name = file.sheet.names[file.ids[0]]
+            raise InputError(
+                f"--numerical-cols may or may not count {name!r}, in which no value repeats. "
+                f"Give --ignore {name!r} to count without it, or --categorical {name!r} to keep it."
+            )
     if arguments.numerical_cols is not None:
         words = arguments.numerical_cols.lower().strip("[]").replace(",", " ").split()
         if words != ["none"] and not all(word.lstrip("-").isdecimal() for word in words):

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from dataclasses import fields
+from dataclasses import fields, replace
 
 from ..data.cells import as_categories, values_for
 from ..data.dataset import Dataset
 from ..errors import InputError
-from ..files.datasets import Rows, read_rows, read_training_file
+from ..files.datasets import Rows, TrainingFile, read_rows, read_training_file
 from ..files.disk import name_of
 from ..files.sheet import ReadOptions
 from ..phrases import listing
@@ -24,14 +24,18 @@ def read_options(arguments: Namespace) -> ReadOptions:
     return ReadOptions(**given)
 
 
+def training_file(arguments: Namespace, path: str | None = None, count_from_one: bool = False) -> TrainingFile:
+    path = arguments.data if path is None else path
+    file = read_training_file(path, arguments.target, read_options(arguments), count_from_one)
+    if arguments.target is not None or arguments.categorical or arguments.ignore:
+        file.sheet.numerical_cols = None  # the file's own list no longer describes the columns
+    return replace(file, summary=f"read {name_of(path)}: {file.summary}")
+
+
 def training_data(arguments: Namespace, path: str | None = None) -> tuple[Dataset, list[int] | None, str]:
     """The data in `path` or DATA, the numerical columns that its file lists, and the line that says what was read."""
-    path = arguments.data if path is None else path
-    choices = arguments.target, arguments.categorical, arguments.ignore
-    data, sheet = read_training_file(path, *choices, read_options(arguments))
-    is_as_filed = arguments.target is None and not arguments.categorical and not arguments.ignore
-    summary = f"read {name_of(path)}: {'; '.join([data.summary(), *sheet.notes])}"
-    return data, sheet.numerical_cols if is_as_filed else None, summary
+    file = training_file(arguments, path)
+    return file.data, file.sheet.numerical_cols, file.summary
 
 
 def rows_for(table: PathTable, path: str, arguments: Namespace) -> Rows:

@@ -5,14 +5,14 @@ from __future__ import annotations
 import numbers
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta, timezone
+from datetime import date, datetime, time, timedelta
 from typing import Any
 
 import numpy as np
 
 from ..errors import InputError
 from ..phrases import listing
-from .columns import EPOCH, LARGEST_EXACT, Array, Column, Kind, meaning, plain_number
+from .columns import EPOCH, LARGEST_EXACT, Array, Column, Kind, meaning, plain_number, seconds_of
 from .ranks import distinct_by_rank, rank
 
 
@@ -122,14 +122,6 @@ def is_missing(value: Any) -> bool:
     return value is None or type(value).__name__ == "NAType" or bool(value != value)
 
 
-def seconds_of(day: date) -> float:
-    if not isinstance(day, datetime):
-        day = datetime(day.year, day.month, day.day)
-    elif day.tzinfo is not None:
-        day = day.astimezone(timezone.utc).replace(tzinfo=None)
-    return (day - EPOCH).total_seconds()
-
-
 def seconds_in(span: time | timedelta) -> float:
     """A duration in seconds, or a time of day in seconds since midnight."""
     return span.total_seconds() if isinstance(span, timedelta) else seconds_of(datetime.combine(EPOCH, span))
@@ -230,9 +222,23 @@ def _looked_up(codes: Array, numbers: Array) -> Array:
     return found
 
 
+def _seconds_spelt(text: str, kind: Kind) -> float | None:
+    """A time, or a date that can be read in only one way. pandas leaves both as text when it reads a file."""
+    from .date_text import parse_dates  # few callers come here, and every command imports this module
+    from .number_text import TIME_SIGN, parse_number
+
+    if kind == "numeric":
+        time = parse_number(text, ".") if TIME_SIGN in text else None
+        return time[0] if time else None
+    dates = {dates[text] for dates in parse_dates([text], None).values() if dates}
+    return dates.pop().seconds if [date.short_year for date in dates] == [None] else None
+
+
 def _ordered_value(column: Column, cells: Cells, code: int) -> float:
     value = cells.distinct[code]
     try:
+        if isinstance(value, str) and (seconds := _seconds_spelt(value, column.kind)) is not None:
+            return seconds
         if column.kind == "date":
             return seconds_of(value if isinstance(value, date) else datetime.fromisoformat(value))
         return float(meaning(value))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta, timezone
 from functools import cached_property
 from typing import Any, Literal
 
@@ -123,6 +123,14 @@ def value_text(value: Any) -> str:
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
     return str(plain_number(value) if isinstance(value, float) else value)
+
+
+def seconds_of(day: date) -> float:
+    if not isinstance(day, datetime):
+        day = datetime(day.year, day.month, day.day)
+    elif day.tzinfo is not None:
+        day = day.astimezone(timezone.utc).replace(tzinfo=None)
+    return (day - EPOCH).total_seconds()
 
 
 def date_of(seconds: float) -> datetime:

@@ -9,22 +9,24 @@ from typing import Any
 
 import numpy as np
 
-from ..data.cells import Cells, cells_of_values, seconds_of
-from ..data.columns import refuse_repeated_names
+from ..data.cells import Cells, cells_of_values
+from ..data.columns import refuse_repeated_names, seconds_of
+from ..data.spelling import tidy
 from ..errors import InputError, require
-from .sheet import Sheet, tidy
+from .sheet import Sheet
 
-_ATTRIBUTE = re.compile(r"""@attribute\s+('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[^\s{]+)\s*(.*)""", re.IGNORECASE)
+_QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
 _JAVA_DATE_PARTS = {"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m", "dd": "%d", "d": "%d"}
 _JAVA_DATE_PARTS |= {"HH": "%H", "H": "%H", "hh": "%I", "mm": "%M", "ss": "%S", "SSS": "%f", "a": "%p", "Z": "%z"}
-_QUOTED_OR_COMMENT = re.compile(r"""('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")|\s%.*""")
+_QUOTED_OR_COMMENT, _VALUE = re.compile(rf"({_QUOTED})|\s%.*"), re.compile(rf"{_QUOTED}|[^\s,]+")
 
 
 def read_arff(text: str) -> Sheet:
     arff = require("arff", "liac-arff", "Reading ARFF")
     lines, names, date_formats, numbers = _prepare(text)
     try:
-        content = arff.ArffDecoder().decode(lines, encode_nominal=True)
+        content = arff.ArffDecoder().decode([line for _, line in lines], encode_nominal=True)
     except arff.ArffException as error:
         raise InputError(f"This is not valid ARFF: {_complaint(error, lines)}") from None
     except (ValueError, LookupError, TypeError) as error:
@@ -50,30 +52,34 @@ def read_arff(text: str) -> Sheet:
     return Sheet(names, columns, len(rows), numbers.__getitem__)
 
 
-def _prepare(text: str) -> tuple[list[str], list[str], dict[int, str], list[int]]:
-    """Rewrite what Weka accepts and liac-arff does not, line for line. Also list names, dates and data lines."""
-    lines = [line.strip() for line in text.split("\n")]
+def _prepare(text: str) -> tuple[list[tuple[int, str]], list[str], dict[int, str], list[int]]:
+    """Rewrite what Weka accepts and liac-arff does not, as numbered lines. Also list names, dates and data lines."""
+    lines: list[tuple[int, str]] = []
     names: list[str] = []
     date_formats, data_lines, in_data = {}, [], False
-    for index, line in enumerate(lines):
-        if not line or line[0] == "%":
-            continue
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         if "%" in line:
-            line = lines[index] = _QUOTED_OR_COMMENT.sub(lambda found: found[1] or "", line).strip()
-        if in_data:
-            data_lines.append(index + 1)
+            line = _QUOTED_OR_COMMENT.sub(lambda found: found[1] or "", " " + line).strip()
+        if not in_data and line.lower().startswith("@data"):
+            lines.append((number, "@data"))
+            in_data, line = True, line[5:].strip()
+        if in_data and line:
+            if line[-1] == "}" and re.search(r"[,\s}]\s*\{\s*[\d.eE+-]+\s*\}$", line):
+                raise InputError(f"Line {number} ends in an instance weight, and weights are not supported.")
+            values = _VALUE.findall(line) if line[0] != "{" and re.search(r"\s|,$", line) else []
+            line = ",".join(values) if len(values) == len(names) > 0 else line
+            data_lines.append(number)
         elif line.lower().startswith("@relation"):
-            lines[index] = "@relation data"
+            line = "@relation data"
         elif found := _ATTRIBUTE.fullmatch(line):
             name, kind = found.groups()
             word = re.split(r"[\s\[(]", kind.lower())[0]
             if word == "date":
                 date_formats[len(names)], kind = _unquoted(kind[4:].strip()) or "yyyy-MM-dd'T'HH:mm:ss", "string"
             # liac-arff refuses a range, and would cut the fraction off an integer attribute's values.
-            lines[index] = f"@attribute a{len(names)} {'numeric' if word in ('integer', 'real', 'numeric') else kind}"
+            line = f"@attribute a{len(names)} {'numeric' if word in ('integer', 'real', 'numeric') else kind}"
             names.append(tidy(_unquoted(name)))
-        else:
-            in_data = line.lower().startswith("@data")
+        lines.append((number, line))
     return lines, names, date_formats, data_lines
 
 
@@ -82,10 +88,10 @@ def _unquoted(token: str) -> str:
     return re.sub(r"\\(.)", r"\1", token[1:-1]) if is_quoted else token
 
 
-def _complaint(error: Any, lines: list[str]) -> str:
+def _complaint(error: Any, lines: list[tuple[int, str]]) -> str:
+    number, line = lines[min(error.line, len(lines)) - 1]
     # The library's own text is formatted with %, and so fails on a line that holds one.
-    reason = error.message.replace("%d", str(error.line), 1) if "%d" in error.message else error.message
-    return f"{reason[:200]} (line {error.line}: {lines[min(error.line, len(lines)) - 1][:60]!r})"
+    return f"{error.message.replace('%d', str(number), 1)[:200]} (line {number}: {line[:60]!r})"
 
 
 def _numbers(values: list[Any], name: str) -> Cells:

@@ -2,21 +2,29 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import os
+import shlex
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..data.cells import Cells, training_column, values_for
-from ..data.columns import Column, counts_from_zero, default_names, value_text
+from ..data.columns import default_names, value_text
 from ..data.dataset import Dataset, kinds_summary
 from ..data.frames import Frame
+from ..data.matching import Arrangement, by_name, by_position, match_names, names_for_partial
+from ..data.reading import Reading
+from ..data.spelling import folded
 from ..errors import InputError
-from ..phrases import counted, listing
+from ..phrases import counted, first_few, listing
 from ..table.table import PathTable
 from .delimited import decode, read_delimited
-from .disk import FilePath, naming, read_bytes, suffix_of
-from .kinds import KindReader
-from .sheet import Hints, Names, ReadOptions, Sheet, folded
+from .disk import STANDARD_INPUT, FilePath, name_of, naming, read_bytes, suffix_of
+from .kinds import KindReader, Spellings, Stray
+from .sheet import Hints, Names, ReadOptions, Sheet
 
+_FEWEST_ROWS_FOR_AN_ID, _FEWEST_ROWS_TO_DOUBT_A_TARGET = 10, 20
 _MAT_OPENINGS = (b"MATLAB 5.0 MAT", b"MATLAB 7.3 MAT", b"# Created by Octave", b"Octave-1-", b"\x89HDF")
 _OTHER_FORMATS = {".xls": "an old Excel file", ".ods": "an OpenDocument file", ".json": "JSON", ".parquet": "Parquet"}
 
@@ -31,39 +39,113 @@ def read_data(
     """Read delimited text ("-" for standard input), .xlsx, ARFF or .mat. The target defaults to the last column.
 
     Columns are given by name, or by position from 0. `options` settle what a file leaves ambiguous, as the flags
-    of the same names do: encoding, delimiter, header, skip, decimal, dates, merge_case, keep_case, sheet, variables.
+    of the same names do: encoding, delimiter, header, skip, decimal, dates, missing, merge_case, keep_case, sheet,
+    variables. Whatever is skipped gets a warning.
     """
-    return read_training_file(path, target, categorical, ignore, ReadOptions(**options))[0]
+    file = read_training_file(path, target, ReadOptions(categorical, ignore, **options))
+    if file.sheet.cautions:
+        warnings.warn(f"{name_of(path)}: {'; '.join(file.sheet.cautions)}.", stacklevel=2)
+    return file.data
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingFile:
+    """`ids` are the positions in `sheet` of the columns that were left out unasked."""
+
+    data: Dataset
+    sheet: Sheet
+    ids: list[int]
+    summary: str
 
 
 def read_training_file(
-    path: FilePath, target: str | int | None, categorical: Names | None, ignore: Names | None, options: ReadOptions
-) -> tuple[Dataset, Sheet]:
-    content = read_bytes(path)
+    path: FilePath, target: str | int | None, options: ReadOptions, count_from_one: bool = False
+) -> TrainingFile:
+    """With `count_from_one`, columns without names are x1, x2 and so on, as the coursework numbers its features."""
     with naming(path):
         is_name = isinstance(target, str) and not target.lstrip("x").isdecimal()
         hints = Hints(frozenset([folded(str(target))] if is_name else []))
-        sheet = _read_sheet(content, suffix_of(path), options, hints, for_prediction=False)
-        del content
-        ignored, forced = sheet.find_all(ignore), sheet.find_all(categorical)
-        features = [index for index in range(len(sheet.columns)) if index not in ignored]
-        if not sheet.rows:
-            raise InputError("There are no data rows. If the only row is data, give --no-header.")
-        if len(features) < 2:
+        sheet = _read_sheet(read_bytes(path), suffix_of(path), options, hints, for_prediction=False)
+        label, features = _roles(sheet, target, options.ignore, count_from_one and sheet.header is None)
+        reader, forced = KindReader(sheet, options, Reading()), sheet.find_all(options.categorical)
+        cells = _inferred(reader, sheet, sorted([*features, label]), forced, label)
+        ids = [index for index in features if index not in forced and _is_id(cells[index])]
+        ids = ids if len(ids) < len(features) else []
+        features = [index for index in features if index not in ids]
+        if ids:
+            names = listing(sheet.names[index] for index in ids)
+            sheet.cautions.append(f"left out {names}, in which no value repeats (--categorical keeps such a column)")
+        columns, values = zip(*(training_column(sheet.names[index], cells[index]) for index in features))
+        classes, labels = training_column(sheet.names[label] if sheet.header else "class", cells[label])
+        count = len(set(labels.tolist()) - {-1})
+        if target is None and not sheet.is_labelled and _FEWEST_ROWS_TO_DOUBT_A_TARGET <= sheet.rows < 2 * count:
             raise InputError(
-                f"Learning needs a target and another column, but there is only {listing(sheet.names)}. "
-                "If the separator is misread, give --delimiter."
+                f"The last column, {sheet.names[label]!r}, has {count:,} values in {sheet.rows:,} rows, so it is "
+                "hardly a column of classes. Name the column of labels with --target."
             )
-        label = features[-1] if target is None else sheet.find(target)
-        if target is None and label in sheet.unnamed:
-            raise InputError("The last column has no name, so it may not be the target. Give --target and --ignore.")
-        if label in ignored:
-            raise InputError(f"{sheet.names[label]!r} cannot be both the target and ignored.")
-        reader, names = KindReader(sheet, options), sheet.names
-        encoded = [training_column(names[i], reader.inferred(i, i in forced)) for i in features if i != label]
-        labels = training_column(names[label] if sheet.header else "class", reader.labels(label, label in forced))
-        columns, values = zip(*encoded)
-        return Dataset(columns, values, *labels, named=sheet.header is not None), sheet
+        keep_case = tuple(features.index(i) for i in sorted(sheet.find_all(options.keep_case)) if i in features)
+        reading = replace(reader.reading(), keep_case=keep_case, width=len(sheet.columns), places=tuple(features))
+        name = "" if path == STANDARD_INPUT else os.path.basename(path)
+        data = Dataset(columns, values, classes, labels, bool(sheet.header), replace(reading, target_place=label), name)
+        summary = [data.summary(_described(sheet, label)), *sheet.cautions, *sheet.notes]
+        return TrainingFile(data, sheet, ids, "; ".join(summary))
+
+
+def _roles(sheet: Sheet, target: str | int | None, ignore: Names | None, from_one: bool) -> tuple[int, list[int]]:
+    """The position of the target, and those of the features."""
+    if from_one:
+        sheet.names = default_names(len(sheet.columns), first=1)
+    label = None if target is None else sheet.find(target)
+    if from_one and label is not None:
+        sheet.names = [*sheet.names[:label], "class", *sheet.names[label:-1]]
+    kept = sorted(set(range(len(sheet.columns))) - sheet.find_all(ignore))
+    if not sheet.rows:
+        raise InputError("There are no data rows. If the only row is data, give --no-header.")
+    if len(kept) < 2:
+        raise InputError(
+            f"Learning needs a target and another column, but there is only {listing(sheet.names[i] for i in kept)}. "
+            "If the separator is misread, give --delimiter."
+        )
+    if label is None and kept[-1] in sheet.unnamed:
+        raise InputError("The last column has no name, so it may not be the target. Give --target and --ignore.")
+    if label is not None and label not in kept:
+        raise InputError(f"{sheet.names[label]!r} cannot be both the target and ignored.")
+    label = kept[-1] if label is None else label
+    return label, [index for index in kept if index != label]
+
+
+def _inferred(reader: KindReader, sheet: Sheet, indexes: list[int], forced: set[int], label: int) -> dict[int, Cells]:
+    """The columns' cells, or one error for all the columns that the same flag would settle."""
+    cells, errors = {}, {}
+    for index in indexes:
+        try:
+            cells[index] = reader.inferred(index, index in forced, is_target=index == label)
+        except (Stray, Spellings) as error:
+            errors[index] = error
+    if not errors:
+        return cells
+    advice = errors[min(errors)].advice
+    alike = {index: str(error) for index, error in errors.items() if error.advice == advice}
+    names = ",".join(
+        sheet.names[i] if "," not in sheet.names[i] and sheet.names[i][0] != "-" else str(i) for i in alike
+    )
+    raise InputError(f"{first_few([*alike.values()], 5, ' ')} {advice.format(shlex.quote(names))}")
+
+
+def _is_id(cells: Cells) -> bool:
+    """Text that never repeats. A learner would give each row a leaf of its own."""
+    rows = len(cells.values)
+    if cells.declared or not _FEWEST_ROWS_FOR_AN_ID <= rows <= len(cells.distinct) + 1:
+        return False
+    return isinstance(cells.distinct[0], str) and len(set(cells.values.tolist())) == rows
+
+
+def _described(sheet: Sheet, label: int) -> str:
+    if sheet.header or sheet.is_labelled:
+        return repr(sheet.names[label] if sheet.header else "class")
+    return f"{sheet.names[label]!r}, " + (
+        "the last column" if label == len(sheet.names) - 1 else f"column {label} from 0"
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,20 +171,21 @@ def rows_of(
     hints = Hints(
         frozenset(folded(column.name) for column in known),
         frozenset(folded(value_text(value)) for column in known for value in column.categories),
+        by_position=not table.named,
     )
-    return _rows_for(_read_sheet(content, suffix, options, hints, for_prediction=True), table, options, target)
-
-
-def _rows_for(sheet: Sheet, table: PathTable, options: ReadOptions, target: str | int | None) -> Rows:
-    reader = KindReader(sheet, options)
-    label = None if target is None else sheet.find(target)
-    positions, label = _match_by_name(sheet, table, label) or _match_by_position(sheet, table, label, reader)
-    cells = [reader.known(index, column) for index, column in zip(positions, table.columns)]
-    frame = Frame(sheet.rows, len(cells), [column.name for column in table.columns], cells.__getitem__)
+    sheet = _read_sheet(content, suffix, options, hints, for_prediction=True)
+    reader = KindReader(sheet, options, table.reading or Reading())
+    positions, label = _arrangement(sheet, table, reader, None if target is None else sheet.find(target), options)
+    frame = _frame(sheet, table, reader, positions)
     labels = None if label is None else reader.known(label, table.target_column)
     described = [counted(sheet.rows, "row"), kinds_summary(table.columns)]
-    described += [] if label is None else [f"target {sheet.names[label] if sheet.header else table.target!r}"]
-    return Rows(frame, labels, "; ".join(filter(None, described + sheet.notes)))
+    described += [] if label is None else [f"target {_described(sheet, label)}"]
+    return Rows(frame, labels, "; ".join(filter(None, described + sheet.cautions + sheet.notes)))
+
+
+def _frame(sheet: Sheet, table: PathTable, reader: KindReader, positions: Sequence[int]) -> Frame:
+    cells = [reader.known(positions[place], column, place) for place, column in enumerate(table.columns)]
+    return Frame(sheet.rows, len(cells), [column.name for column in table.columns], cells.__getitem__)
 
 
 def typed_row(text: str, table: PathTable) -> Frame:
@@ -111,7 +194,7 @@ def typed_row(text: str, table: PathTable) -> Frame:
     if text.startswith("[") and text.endswith("]"):
         text = text[1:-1].replace(";", "\n")
     delimiter = "\t" if len(table.columns) == 1 else next((mark for mark in "\t;," if mark in text), " ")
-    options = ReadOptions(header=False, delimiter=delimiter)
+    options, reading = ReadOptions(header=False, delimiter=delimiter), table.reading or Reading()
     try:
         sheet = read_delimited(text, options, Hints())
         if len(sheet.columns) != len(table.columns):
@@ -119,62 +202,49 @@ def typed_row(text: str, table: PathTable) -> Frame:
             raise InputError(
                 f"Give a value for each of the {counted(len(table.columns), 'column')}, in order: {names}."
             )
-        return _rows_for(sheet, table, options, None).frame
+        return _frame(sheet, table, KindReader(sheet, options, reading), range(len(table.columns)))
     except InputError as error:
         raise InputError(f"The row {text!r} does not fit. {error}") from None
 
 
-def _match_by_name(sheet: Sheet, table: PathTable, label: int | None) -> tuple[list[int], int | None] | None:
-    if sheet.header is None or table.open_ended and counts_from_zero(sheet.header):
-        return None
-    exact = {name: index for index, name in enumerate(sheet.header)}
-    alike: dict[str, list[int]] = {}
-    for index, name in enumerate(sheet.header):
-        alike.setdefault(folded(name), []).append(index)
-
-    def find(column: Column) -> int | None:
-        found = [exact[column.name]] if column.name in exact else alike.get(folded(column.name), [])
-        return found[0] if len(found) == 1 else None
-
-    found = [find(column) for column in table.columns]
-    absent = [column.name for column, index in zip(table.columns, found) if index is None]
-    if absent and table.named:
+def _arrangement(
+    sheet: Sheet, table: PathTable, reader: KindReader, label: int | None, options: ReadOptions
+) -> Arrangement:
+    wanted, width, reading = [column.name for column in table.columns], len(sheet.columns), table.reading or Reading()
+    header = None if sheet.header == [str(index) for index in range(width)] and not table.named else sheet.header
+    names = names_for_partial(wanted, width) if table.partial and table.named and not header else header
+    if sheet.is_labelled and label is None:
+        label = width - 1
+    elif header and label is None:
+        label = match_names([*wanted, table.target], header)[-1]
+    try:
+        if (found := by_name(wanted, names, table.named, table.open_ended)) is not None:
+            return tuple(found), label
+    except InputError as error:
+        raise InputError(f"{error} If its first row is data, give --no-header.") from None
+    ignored = sheet.find_all(options.ignore) - {label}
+    if width == reading.width and not header and ignored.isdisjoint([*reading.places, reading.target_place]):
+        ignored = set()  # the model remembers them
+    kept = [index for index in range(width) if index not in ignored]
+    is_doubtful = header and label is None and len(kept) != len(wanted) and not (table.open_ended and not reading.width)
+    if is_doubtful:  # an ID before the columns would look just like labels after them
         raise InputError(
-            f"The model needs the column {listing(absent)}, but the file has: {listing(sheet.header)}. "
-            "If its first row is data, give --no-header."
+            f"The model's {counted(len(wanted), 'column')} had no names, and the file has {listing(sheet.names)}. "
+            "Name any column of labels with --target, and other columns with --ignore."
         )
-    if absent:
-        return None
-    positions = [index for index in found if index is not None]
-    return positions, find(table.target_column) if label is None else label
+    if sheet.ends_in_delimiter and not header and width < reading.width and reading.target_place < width:
+        raise InputError("Every row ends in an empty cell. Write ? there if it is a missing value, or else remove it.")
 
+    def holds_classes(place: int) -> bool:
+        try:
+            codes = values_for(table.target_column, reader.known(kept[place], table.target_column))
+        except InputError:
+            return False
+        return bool((codes == len(table.classes)).sum() <= (codes < len(table.classes)).sum())
 
-def _match_by_position(
-    sheet: Sheet, table: PathTable, label: int | None, reader: KindReader
-) -> tuple[list[int], int | None]:
-    needed = len(table.columns)
-    others = [index for index in range(len(sheet.columns)) if index != label]
-    if len(others) == needed:
-        return others, label
-    made_up = {name: index for index, name in enumerate(default_names(len(sheet.columns)))}
-    positions = [made_up.get(column.name, -1) for column in table.columns]
-    if table.named or not table.fallback or not set(positions) <= set(others):
-        positions = others[:needed]
-    spare = [index for index in others if index not in positions]
-    if spare and label is None and _holds_classes(reader.known(spare[-1], table.target_column), table):
-        label = spare.pop()
-    # Names such as x3 record where the columns stood in the training file, so what lies between them is no surprise.
-    if len(positions) == needed and (not spare or table.open_ended or positions != others[:needed]):
-        return positions, label
-    raise InputError(
-        f"The model has {counted(needed, 'column')} ({listing(column.name for column in table.columns)}), but the "
-        f"file has {len(sheet.columns)}, and they cannot be matched by name. Name any column of labels with --target."
-    )
-
-
-def _holds_classes(cells: Cells, table: PathTable) -> bool:
-    codes = values_for(table.target_column, cells)
-    return 2 * int((codes == len(table.classes)).sum()) <= len(codes)
+    given = None if label is None else kept.index(label)
+    places, given = by_position(wanted, len(kept), table.open_ended, reading, holds_classes, given)
+    return tuple(kept[place] for place in places), None if given is None else kept[given]
 
 
 def _read_sheet(content: bytes, suffix: str, options: ReadOptions, hints: Hints, for_prediction: bool) -> Sheet:

@@ -9,17 +9,19 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
 
-from ..data.cells import Cells
+from ..data.number_text import is_number, shown_marks
+from ..data.spelling import folded
 from ..errors import InputError
 from ..phrases import counted
 from .bulk import parse_in_bulk
-from .layout import SAMPLE_ROWS, find_layout, finished_sheet, is_blank, sheet_of_rows, usual_width
-from .number_text import is_number, marks_in_columns
-from .sheet import Hints, ReadOptions, Row, Sheet, folded
+from .kinds import CELLS_TO_JUDGE_A_MARK
+from .layout import SAMPLE_ROWS, Layout, columns_of, find_layout, is_blank, sheet_of, usual_width
+from .sheet import Hints, ReadOptions, Row, Sheet
 
 # On a tie the earlier wins: a comma may be a decimal mark, and a space part of a value.
 _DELIMITERS = "\t;|, "
 _ROWS_TO_JUDGE_A_DELIMITER = 100
+_ROWS_TO_JUDGE_A_COLUMN = 500
 _QUICK_FROM_CHARACTERS = 200_000
 _END = "\x1e"
 
@@ -45,16 +47,39 @@ def read_delimited(text: str, options: ReadOptions, hints: Hints) -> Sheet:
         *skipped, rest = text.split("\n", min(options.skip, len(text)))
         text = "\n" * len(skipped) + rest
     delimiter = options.delimiter or _find_delimiter(text, hints)
-    sheet = _read_quickly(text, delimiter, options, hints) if len(text) >= _QUICK_FROM_CHARACTERS else None
-    if sheet is None:
-        numbered = list(_numbered_rows(text, delimiter))
-        kept = [(number, row) for number, row in numbered if not is_blank(row)]
-        sheet = sheet_of_rows(
-            [row for _, row in kept], [number for number, _ in kept], options.header, hints, delimiter
-        )
-        empty = sum(len(row) > 1 for _, row in numbered) - sum(len(row) > 1 for _, row in kept)
-        if empty:
-            sheet.notes.append(f"skipped {counted(empty, 'empty row')}")
+    head = _head(text, delimiter, SAMPLE_ROWS)
+    if all(len(row) == 1 for _, row in head) and '""' in text:  # how pandas writes a hole in a lone column
+        text = re.sub(r'(?m)^""$', "?", text)
+        head = _head(text, delimiter, SAMPLE_ROWS)
+    layout = find_layout(head, options.header, hints)
+    first_line = head[layout.first_data_row][0] if layout.first_data_row < len(head) else 0
+    body = text.split("\n", first_line - 1)[-1] if first_line else ""
+    missing = ("NA",) if _has_bare_na(text, body, delimiter) else ()
+    if missing:
+        body = '"'.join(part if i % 2 else part.replace("NA", "?") for i, part in enumerate(body.split('"')))
+    sheet = _read_quickly(body, first_line, layout, delimiter, options.decimal)
+    sheet = sheet or _read_carefully(body, first_line, layout, delimiter)
+    sheet.delimiter, sheet.missing = delimiter, missing
+    return sheet
+
+
+def _has_bare_na(text: str, body: str, delimiter: str) -> bool:
+    """R quotes every word, even one that needs no quotes, so its bare NA is not a word."""
+    if '"' not in text or "NA" not in body:
+        return False
+    bare = f"\n{body}\n".split('"')[::2]
+    letters = r"(?<![^\s{0}])(?:NA|NaN|-?Inf|TRUE|FALSE)(?![^\s{0}])|(?<=\d)e(?=[+-]\d)".format(re.escape(delimiter))
+    has_no_words = not re.search(r"[^\W\d_]", re.sub(letters, "", '"'.join(bare)))
+    is_overquoted = any(re.fullmatch(r"\w+", quoted) for quoted in text.split('"', 200)[1:-1:2])
+    return is_overquoted and has_no_words and any("NA" in part for part in bare)
+
+
+def _read_carefully(body: str, first_line: int, layout: Layout, delimiter: str) -> Sheet:
+    numbered = list(_numbered_rows(body, delimiter, first_line))
+    kept = [entry for entry in numbered if not is_blank(entry[1])]
+    sheet = sheet_of(layout, columns_of(layout, kept), lambda row: kept[row][0])
+    if empty := sum(len(row) > 1 for _, row in numbered) - sum(len(row) > 1 for _, row in kept):
+        sheet.cautions.append(f"skipped {counted(empty, 'empty row')}")
     return sheet
 
 
@@ -66,27 +91,28 @@ def _lines(text: str) -> Iterator[str]:
         start = end
 
 
-def _numbered_rows(text: str, delimiter: str) -> Iterator[tuple[int, Row]]:
+def _numbered_rows(text: str, delimiter: str, first_line: int = 1) -> Iterator[tuple[int, Row]]:
     """Each row with the line where it starts."""
     lines = _lines(text)
     if delimiter == " ":
         lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
     # An unclosed quote would swallow the rest of the file without complaint, and with it this last line.
     reader = csv.reader(chain(lines, [_END]), delimiter=delimiter, skipinitialspace=True)
-    number, previous = 1, None
+    number, previous = first_line, None
     try:
         for row in reader:
             if previous:
                 yield previous
-            previous, number = (number, row), reader.line_num + 1
+            previous, number = (number, row), reader.line_num + first_line
     except csv.Error as error:
         raise InputError(f"Row {number} cannot be read ({error}); look for a quote that is not closed.") from None
     if previous and previous[1] != [_END]:
         raise InputError(f"Row {previous[0]} opens a quote that is never closed.")
 
 
-def _head(text: str, delimiter: str, rows: int) -> list[tuple[int, Row]]:
-    return list(islice((entry for entry in _numbered_rows(text, delimiter) if not is_blank(entry[1])), rows))
+def _head(text: str, delimiter: str, rows: int, first_line: int = 1) -> list[tuple[int, Row]]:
+    numbered = _numbered_rows(text, delimiter, first_line)
+    return list(islice((entry for entry in numbered if not is_blank(entry[1])), rows))
 
 
 def _find_delimiter(text: str, hints: Hints) -> str:
@@ -122,21 +148,18 @@ def _evenness(rows: Sequence[Row]) -> float:
     return len(usual) / len(rows) if splits_content and not leaves_delimiters else 0
 
 
-def _read_quickly(text: str, delimiter: str, options: ReadOptions, hints: Hints) -> Sheet | None:
-    head = _head(text, delimiter, SAMPLE_ROWS)
-    layout = find_layout([row for _, row in head], lambda index: head[index][0], options.header, hints)
-    sample = [row for _, row in head[layout.first_data_row :]]
-    if not sample or set(map(len, sample)) != {layout.width}:
+def _read_quickly(body: str, first_line: int, layout: Layout, delimiter: str, decimal: str | None) -> Sheet | None:
+    if len(body) < _QUICK_FROM_CHARACTERS or layout.width == 1 and "\n\n" in body:
         return None
-    columns = parse_in_bulk(text, head[layout.first_data_row][0] - 1, sample, delimiter, options.decimal)
-    if columns is None:
+    sample = [row for _, row in _head(body, delimiter, _ROWS_TO_JUDGE_A_COLUMN, first_line)]
+    if set(map(len, sample)) != {layout.width}:
         return None
+    heads = list(zip(*sample))
+    shows_comma = any("," in shown_marks(head[:CELLS_TO_JUDGE_A_MARK]) for head in heads)
+    columns = parse_in_bulk(body, heads, delimiter, decimal or ("," if shows_comma and delimiter != "," else "."))
 
     @cache
     def numbers() -> list[int]:
-        return [number for number, _ in _head(text, delimiter, len(text))[layout.first_data_row :]]
+        return [number for number, _ in _head(body, delimiter, len(body), first_line)]
 
-    rows = len(columns[0].values if isinstance(columns[0], Cells) else columns[0])
-    marks = marks_in_columns(zip(*sample))
-    sheet = Sheet(layout.header, columns, rows, lambda row: numbers()[row], delimiter, parsed_marks=marks)
-    return finished_sheet(layout, sheet)
+    return None if columns is None else sheet_of(layout, columns, lambda row: numbers()[row])

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from itertools import islice
 
 from ..data.columns import TRUTH_WORDS
-from .date_text import is_date
-from .number_text import BLANKS, MISSING_WORDS, is_number
-from .sheet import Hints, Row, folded
+from ..data.date_text import is_date
+from ..data.number_text import BLANKS, is_number, looks_missing
+from ..data.spelling import folded, tidy
+from .sheet import Hints, Row
 
 _ROWS_TO_JUDGE_A_KIND = 20
 # What one cell of the row can suggest, given the cells below it.
@@ -28,7 +29,7 @@ def is_header(row: Row, body: Sequence[Row], hints: Hints) -> bool | None:
     if known_names and 2 * known_names >= min(len(hints.names), len(cells)):
         return True
     columns = [[other[index] for other in body] for index in range(len(cells))]
-    votes = [_vote(cell, below, hints) for cell, below in zip(cells, columns)]
+    votes = [_vote(cell, below, hints) for cell, below in zip(row, columns)]
     count = Counter(votes)
     for_header = count[_NAME] + count[_LONE] + count[_NEW]
     if (
@@ -44,7 +45,7 @@ def is_header(row: Row, body: Sequence[Row], hints: Hints) -> bool | None:
     if count[_VALUE]:
         return False if count[_RECURS] or not count[_LONE] else None
     if not count[_RECURS]:
-        return bool(for_header or count[_UNIQUE])
+        return False if not for_header + count[_UNIQUE] else None if hints.by_position else True
     return False if not for_header or votes[-1] == _RECURS and count[_RECURS] > for_header else None
 
 
@@ -62,12 +63,12 @@ def _is_value(cell: str) -> bool:
 
 
 def _vote(cell: str, below: Sequence[str], hints: Hints) -> str | None:
-    if cell in BLANKS:
+    if tidy(cell) in BLANKS:
         return None
-    present = (other for other in map(folded, below) if other not in BLANKS and other not in MISSING_WORDS)
-    sample = list(islice(present, _ROWS_TO_JUDGE_A_KIND))
+    present = (folded(other) for other in map(tidy, below) if other not in BLANKS and not looks_missing(other))
+    sample, is_hole, cell = list(islice(present, _ROWS_TO_JUDGE_A_KIND)), looks_missing(tidy(cell)), folded(cell)
     if 2 * sum(map(_is_value, sample)) > len(sample) or not sample and _is_value(cell):
-        return _VALUE if _is_value(cell) else None if cell in MISSING_WORDS else _NAME
+        return _VALUE if _is_value(cell) else None if is_hole else _RECURS if cell in hints.values else _NAME
     counts = Counter(map(folded, below))
     if cell in counts or cell in hints.values:
         return _RECURS

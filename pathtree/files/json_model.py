@@ -8,8 +8,7 @@ from dataclasses import asdict, fields
 from datetime import datetime
 from typing import Any
 
-from ..data.cells import seconds_of
-from ..data.columns import Column, date_of, date_text, plain_number
+from ..data.columns import Column, date_of, date_text, plain_number, seconds_of
 from ..data.reading import Reading
 from ..errors import InputError
 from ..table.builder import TreeBuilder
@@ -144,7 +143,7 @@ def table_from_json(content: bytes) -> PathTable:
 
 
 def _reading(entry: dict[str, Any], columns: int) -> Reading | None:
-    given = {}
+    given: dict[str, Any] = {}
     for field in fields(Reading):
         if field.name in entry:
             value = _member(entry, field.name, list if field.default == () else type(field.default))

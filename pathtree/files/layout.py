@@ -4,20 +4,21 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
-from ..data.cells import Cells
-from ..data.columns import refuse_repeated_names, value_text
+from ..data.columns import refuse_repeated_names
+from ..data.number_text import is_number, looks_missing
+from ..data.spelling import tidy
 from ..errors import InputError
 from ..phrases import counted
+from .bulk import PlainNumbers
 from .header import is_header
-from .number_text import is_number
-from .sheet import Hints, Row, Sheet, folded, tidy
+from .sheet import Hints, Row, Sheet
+from .totals import ends_in_totals
 
 SAMPLE_ROWS = 1000
 _MOST_TITLES = 50
-_TOTAL_WORDS = ("total", "totals", "grand total", "sum")
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Layout:
     titles: int
     header: list[str] | None
     width: int
+    ends_in_delimiter: bool
 
     @property
     def first_data_row(self) -> int:
@@ -43,10 +45,11 @@ def usual_width(rows: Sequence[Row]) -> int:
     return max(widths, key=lambda width: (widths[width], width))
 
 
-def find_layout(rows: Sequence[Row], row_number: Callable[[int], int], header: bool | None, hints: Hints) -> Layout:
-    """`rows` are the first rows that are not blank."""
-    if not rows:
+def find_layout(head: Sequence[tuple[int, Row]], header: bool | None, hints: Hints) -> Layout:
+    """`head` holds the first rows that are not blank, each with its number in the file."""
+    if not head:
         raise InputError("The file is empty.")
+    rows = [row for _, row in head]
     width = usual_width(rows)
     full = [row for row in rows if len(row) >= width]
     while width > 1 and not any(row[width - 1].strip() for row in full):
@@ -65,7 +68,7 @@ def find_layout(rows: Sequence[Row], row_number: Callable[[int], int], header: b
         found = verdict(start) if header is None else header
         if found is None:
             raise InputError(
-                f"Row {row_number(start)} may be a header or data: {', '.join(rows[start])[:60]!r}. Give --header or "
+                f"Row {head[start][0]} may be a header or data: {', '.join(rows[start])[:60]!r}. Give --header or "
                 "--no-header, or --skip N if the table starts after row N."
             )
         return found
@@ -83,8 +86,10 @@ def find_layout(rows: Sequence[Row], row_number: Callable[[int], int], header: b
     elif start and header is None and filled(rows[start - 1]) > max(2, width / 2) and fits(rows[start - 1]):
         start -= 1  # a header with a few empty cells, above data that merely resembles a header
     if not fits(rows[start]):
-        raise ragged_error(row_number(start), rows[start], width)
-    return Layout(start, _names(rows[start][:width]) if has_header(start) else None, width)
+        raise _ragged_error(head[start][0], rows[start], width)
+    if width == 1:
+        _refuse_gaps(head[start : start + 2])
+    return Layout(start, _names(rows[start][:width]) if has_header(start) else None, width, width < usual_width(rows))
 
 
 def _aligned_with(first: Row, body: Sequence[Row], width: int) -> Row:
@@ -95,7 +100,7 @@ def _aligned_with(first: Row, body: Sequence[Row], width: int) -> Row:
     return ["", *first] if is_numbered and len(first) == width - 1 > 1 else first
 
 
-def ragged_error(number: int, row: Row, width: int) -> InputError:
+def _ragged_error(number: int, row: Row, width: int) -> InputError:
     return InputError(
         f"Row {number} has {counted(len(row), 'cell')} where the others have {width}: {', '.join(row)[:60]!r}. "
         "Correct or remove it; if the separator is misread, give --delimiter."
@@ -108,60 +113,55 @@ def _names(row: Row) -> list[str]:
     return names
 
 
-def sheet_of_rows(rows: list[Row], numbers: list[int], header: bool | None, hints: Hints, delimiter: str = "") -> Sheet:
-    """`rows` holds every row that is not blank, and `numbers` their rows in the file."""
-    layout = find_layout(rows[:SAMPLE_ROWS], numbers.__getitem__, header, hints)
-    body, numbers, width = rows[layout.first_data_row :], numbers[layout.first_data_row :], layout.width
-    if set(map(len, body)) != {width}:
-        for row, number in zip(body, numbers):
-            if len(row) < width or not is_blank(row[width:]):
-                raise ragged_error(number, row, width)
-    if layout.header and width > 1 and rows[layout.titles] in body:
-        raise InputError(
-            f"Row {numbers[body.index(rows[layout.titles])]} repeats the header. Remove it, or give --no-header."
-        )
-    columns = list(islice(zip(*body), width)) if body else [()] * width
-    return finished_sheet(layout, Sheet(layout.header, [*columns], len(body), numbers.__getitem__, delimiter))
+def columns_of(layout: Layout, body: Sequence[tuple[int, Row]]) -> list[Sequence[str]]:
+    """`body` holds each row of data with its number in the file."""
+    for number, row in body:
+        if len(row) != layout.width and (len(row) < layout.width or not is_blank(row[layout.width :])):
+            raise _ragged_error(number, row, layout.width)
+    if layout.width == 1:
+        _refuse_gaps(body)
+    return list(islice(zip(*(row for _, row in body)), layout.width)) if body else [()] * layout.width
 
 
-def finished_sheet(layout: Layout, sheet: Sheet) -> Sheet:
+def _refuse_gaps(rows: Sequence[tuple[int, Row]]) -> None:
+    """In a table of one column, skipping an empty row would move every later answer up."""
+    for (number, row), (following, _) in zip(rows, rows[1:]):
+        if following > number + 1 and "\n" not in row[0]:
+            raise InputError(f"Row {number + 1} is empty. Write ? if it is a missing value, or else remove it.")
+
+
+def sheet_of(layout: Layout, columns: list[Sequence[str]], row_number: Callable[[int], int]) -> Sheet:
     """Drop the margins that spreadsheets and data frames add, and name any column that has no name."""
-    if layout.titles:
-        sheet.notes.append(f"skipped {counted(layout.titles, 'title row')}")
-    if _ends_in_totals(sheet):
-        sheet.notes.append("left out the last row, of totals")
-        sheet.rows -= 1
-        sheet.columns = [replace(c, values=c.values[:-1]) if isinstance(c, Cells) else c[:-1] for c in sheet.columns]
-    names = sheet.header
-    if names is None:
-        sheet.notes.append("no header")
-        return sheet
-    if sheet.rows and len(names) > 1 and not names[0] and _names_rows(sheet.columns[0]):
-        sheet.notes.append("left out an unnamed first column of row names")
-        del names[0], sheet.columns[0]
-    kept = [
-        index
-        for index, (name, column) in enumerate(zip(names, sheet.columns))
-        if name or isinstance(column, Cells) or not is_blank(column)
-    ]
-    sheet.columns = [sheet.columns[index] for index in kept]
-    sheet.unnamed = {position for position, index in enumerate(kept) if not names[index]}
-    sheet.header = [names[index] or f"x{position}" for position, index in enumerate(kept)]
-    refuse_repeated_names(sheet.header)
+    names = layout.header
+    cautions = [f"skipped {counted(layout.titles, 'title row')}"] if layout.titles else []
+    if ends_in_totals(columns, row_number):
+        cautions.append("left out the last row, of totals")
+        columns = [column[:-1] for column in columns]
+    rows, unnamed = len(columns[0]), set()
+    if names is not None:
+        _refuse_repeated_header(names, columns, row_number)
+        if rows and len(names) > 1 and not names[0] and _names_rows(columns[0]):
+            cautions.append("left out an unnamed first column of row names")
+            names, columns = names[1:], columns[1:]
+        kept = [(name, column) for name, column in zip(names, columns) if name or not is_blank(column)]
+        unnamed = {index for index, (name, _) in enumerate(kept) if not name}
+        names, columns = [name or f"x{index}" for index, (name, _) in enumerate(kept)], [column for _, column in kept]
+        refuse_repeated_names(names)
+    sheet = Sheet(names, [*columns], rows, row_number, notes=[] if names else ["no header"], cautions=cautions)
+    sheet.unnamed, sheet.ends_in_delimiter = unnamed, layout.ends_in_delimiter
     return sheet
 
 
-def _ends_in_totals(sheet: Sheet) -> bool:
-    """Left in, its sum of the labels would pass for one more class."""
-    texts = [column for column in sheet.columns if not isinstance(column, Cells)]
-    worded = [column for column in texts if sheet.rows > 2 and column[-1].strip() and not is_number(tidy(column[-1]))]
-    if len(worded) != 1 or worded[0] is not sheet.columns[0] or len(sheet.columns) < 2:
-        return False
-    return folded(worded[0][-1]).rstrip(":") in _TOTAL_WORDS and worded[0].count(worded[0][-1]) == 1
+def _refuse_repeated_header(names: Row, columns: list[Sequence[str]], row_number: Callable[[int], int]) -> None:
+    """Only words count, since a row of data may well be 0, 1, 2."""
+    worded = {n: column for n, column in zip(names, columns) if n and not is_number(n) and not looks_missing(n)}
+    if len(names) > 1 and worded and not any(isinstance(column, PlainNumbers) for column in worded.values()):
+        header = tuple(worded)
+        for row, cells in enumerate(zip(*worded.values())):
+            if header[0] in cells[0] and tuple(map(tidy, cells)) == header:
+                raise InputError(f"Row {row_number(row)} repeats the header. Remove it, or give --no-header.")
 
 
-def _names_rows(column: Sequence[str] | Cells) -> bool:
-    cells = [value_text(number) for number in column.values.tolist()] if isinstance(column, Cells) else column
-    return all(cell.strip().isdecimal() or not is_number(cell.strip()) for cell in cells) and len(set(cells)) == len(
-        cells
-    )
+def _names_rows(column: Sequence[str]) -> bool:
+    cells = set(map(str.strip, column))
+    return len(cells) == len(column) and all(cell.isdecimal() or not is_number(cell) for cell in cells)

@@ -30,7 +30,9 @@ def read_mat_data(workspace: Workspace, variables: Sequence[str] | str, for_pred
     rows, width = matrix.shape
     numerical = _numerical_columns(workspace[names[2]], names[2], width) if len(names) > 2 else None
     columns: list[Sequence[str] | Cells] = []
-    for number, values in enumerate(matrix.T.astype(float), 1):
+    for number, values in enumerate(
+        matrix.T if matrix.itemsize == 8 or matrix.dtype.kind == "f" else matrix.T.astype(float), 1
+    ):
         cells = Cells("numeric", values)
         columns.append(cells if numerical is None or number in numerical else as_categories(cells))
     if len(names) > 1:
@@ -38,7 +40,8 @@ def read_mat_data(workspace: Workspace, variables: Sequence[str] | str, for_pred
         if len(labels.values) != rows:
             raise InputError(f"{names[0]} has {rows} rows, but {names[1]} has {len(labels.values)} labels.")
         columns.append(labels)
-    return Sheet(None, columns, rows, notes=[f"variables {', '.join(names)}"], numerical_cols=numerical)
+    notes = [f"variables {', '.join(names)}"]
+    return Sheet(None, columns, rows, notes=notes, is_labelled=len(names) > 1, numerical_cols=numerical)
 
 
 def _usual_names(workspace: Workspace, for_prediction: bool) -> list[str]:
@@ -47,12 +50,24 @@ def _usual_names(workspace: Workspace, for_prediction: bool) -> list[str]:
     found = [names for names in COURSEWORK_NAMES if names[0] in workspace and (for_prediction or names[1] in workspace)]
     if len(found) == 2 and not all(np.array_equal(workspace[a], workspace[b]) for a, b in list(zip(*found))[:2]):
         raise InputError("Both ds and X_train are here, and differ. Choose with --variables MATRIX,LABELS[,KINDS].")
+    if not found and (evident := _evident_names(workspace, for_prediction)):
+        return evident
     if not found:
         raise InputError(
             f"Neither ds and labels nor X_train and y_train are here; the file has: {workspace.names()}. "
             "Name the data with --variables MATRIX,LABELS[,KINDS]."
         )
     return list(takewhile(workspace.__contains__, found[0]))
+
+
+def _evident_names(workspace: Workspace, for_prediction: bool) -> list[str]:
+    """The only matrix, and the only vector with an entry for each of its rows."""
+    shapes = workspace.shapes
+    matrices = [name for name, shape in shapes.items() if len(shape) == 2 and min(shape) > 1]
+    if len(matrices) != 1:
+        return []
+    vectors = [name for name, shape in shapes.items() if sorted(shape) == [1, shapes[matrices[0]][0]]]
+    return matrices + vectors if len(vectors) == 1 or for_prediction and not vectors else []
 
 
 def _numerical_columns(kinds: Array, name: str, width: int) -> list[int]:

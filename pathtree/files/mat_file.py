@@ -44,17 +44,20 @@ class Workspace:
             )
         self._header, self._order = content[:_HEADER_BYTES], "<" if content[126:128] == b"IM" else ">"
         self._bodies: dict[str, memoryview] = {}
+        self.shapes: dict[str, list[int]] = {}
         try:
             for kind, body in self._elements(memoryview(content)[_HEADER_BYTES:]):
                 if kind == _COMPRESSED:
                     inflater = zlib.decompressobj()
-                    ((kind, body),) = self._elements(memoryview(inflater.decompress(body, _MOST_VARIABLE_BYTES)))
+                    whole = memoryview(inflater.decompress(body, _MOST_VARIABLE_BYTES))
+                    kind, body = struct.unpack_from(self._order + "I", whole)[0], whole[8:]
                     _expect(inflater.eof)
                 _expect(kind == _MATRIX)
                 parts = self._elements(body)
                 is_opaque = self._flags(next(parts)) & 0xFF == _OPAQUE  # such a value has no dimensions
-                name = next(parts) if is_opaque else [next(parts), next(parts)][1]
-                self._bodies[bytes(name[1]).decode("latin-1")] = body
+                shape = [] if is_opaque else np.frombuffer(next(parts)[1], self._order + "i4").tolist()
+                name = bytes(next(parts)[1]).decode("latin-1")
+                self._bodies[name], self.shapes[name] = body, shape
         except (ValueError, StopIteration, struct.error, zlib.error):
             raise InputError("This .mat file is damaged or cut short.") from None
 
@@ -92,6 +95,7 @@ class Workspace:
                 yield kind & 0xFFFF, data[position + 4 : position + 4 + (kind >> 16)]
                 position += 8
             else:
+                size -= 4 * (kind == _MATRIX and size % 8 == 4)  # Octave overstates a matrix of 3 or 4 characters
                 _expect(position + 8 + size <= len(data))
                 yield kind, data[position + 8 : position + 8 + size]
                 position += 8 + size + (0 if kind == _COMPRESSED else -size % 8)

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from ..data.cells import recode
-from ..data.columns import Array, Column, default_names, meaning, plain_number, value_text
+from ..data.columns import Array, Column, counts_from_zero, default_names, meaning, plain_number, value_text
 from ..data.dataset import Dataset
+from ..data.reading import Reading
 from ..errors import InputError
 from ..phrases import first_few
 from ..table.table import PathTable
@@ -27,6 +28,7 @@ class Coding:
     target: Column
     class_numbers: tuple[float, ...]
     named: bool
+    reading: Reading | None = field(default=None, compare=False)
 
     def restore(self, table: PathTable) -> PathTable:
         """The table that was grown on the numbers, in terms of the names and values that they stand for."""
@@ -45,7 +47,7 @@ class Coding:
         label = recode(tree.label, new_class, NO_ANSWER, np.intp)
         tree, _ = arrange(tree.parent, branch, tree.column, tree.threshold, label, weights)
         table = replace(table, tree=tree, columns=self.columns, classes=self.target.categories)
-        return replace(table, target=self.target.name, named=self.named)
+        return replace(table, target=self.target.name, named=self.named, reading=self.reading)
 
     def legend(self) -> list[str]:
         """A line for each column whose values are not their own numbers."""
@@ -115,15 +117,22 @@ def code_dataset(data: Dataset, numerical_cols: Any = None) -> CodedData:
     if numerical_cols is None:
         numerical_cols = [j for j, column in enumerate(data.columns, 1) if not column.is_categorical]
     numerical = column_numbers(numerical_cols, len(data.columns))
-    names = data.names if data.named else default_names(len(data.columns), first=1)
+    for column, cells in zip((*data.columns, data.target), (*data.values, data.labels)):
+        holes = cells < 0 if column.is_categorical else np.isnan(cells)
+        if holes.any():
+            raise InputError(
+                f"Data row {holes.argmax() + 1} has no value for {column.name!r}. "
+                "The coursework has no missing values: --ignore leaves a column out, and pathtree fit accepts them."
+            )
+    names = default_names(len(data.columns), first=1) if not data.named and counts_from_zero(data.names) else data.names
     coded = [
         _code_column(replace(column, name=name), values, 1, j in numerical)
         for j, (name, column, values) in enumerate(zip(names, data.columns, data.values), 1)
     ]
     columns, numbers, ds, values = zip(*coded)
     target, class_numbers, labels, classes = _code_column(data.target, data.labels, 0, False)
-    coding = Coding(columns, numbers, target, class_numbers, data.named)
-    dataset = Dataset(columns, values, target, classes, data.named)
+    coding = Coding(columns, numbers, target, class_numbers, data.named, data.reading)
+    dataset = replace(data, columns=columns, values=values, target=target, labels=classes)
     return CodedData(np.column_stack(ds), labels, tuple(numerical), coding, dataset)
 
 
@@ -131,12 +140,6 @@ def _code_column(
     column: Column, values: Array, first: int, numerical: bool
 ) -> tuple[Column, tuple[float, ...], Array, Array]:
     """The column as the programs treat it, its categories' numbers, its rows as numbers, and as Dataset values."""
-    holes = values < 0 if column.is_categorical else np.isnan(values)
-    if holes.any():
-        raise InputError(
-            f"Data row {holes.argmax() + 1} has no value for {column.name!r}. "
-            "The coursework has no missing values; pathtree fit accepts them."
-        )
     if numerical and not column.is_categorical:
         return column, (), values.astype(float), values
     found, codes = np.unique(values, return_inverse=True)

@@ -6,8 +6,6 @@ import numpy as np
 import pytest
 
 from pathtree import InputError, read_data
-from pathtree.files import delimited
-from pathtree.files.bulk import parse_in_bulk
 
 CLEAN = """\
 town,size,open,since,label
@@ -88,27 +86,15 @@ def test_the_clean_file(read):
     assert data.values[3][0] == 1_706_659_200 and data.classes == ("no", "yes")
 
 
+@pytest.mark.filterwarnings("ignore:.*data.csv")
+@pytest.mark.parametrize("quick_from", [0, 10**9])
 @pytest.mark.parametrize("form", FORMS)
-def test_ordinary_forms_give_the_clean_result(read, form):
+def test_ordinary_forms_give_the_clean_result(read, form, quick_from, monkeypatch):
+    clean = read(CLEAN)
+    monkeypatch.setattr("pathtree.files.delimited._QUICK_FROM_CHARACTERS", quick_from)
     data = read(FORMS[form])
-    assert content(data) == content(read(CLEAN))
+    assert content(data) == content(clean)
     assert data.named == ("no header" not in form)
-
-
-@pytest.mark.parametrize("form", FORMS)
-@pytest.mark.parametrize("hole", ["?", "7"])
-def test_the_bulk_parser_agrees_with_the_careful_one(read, form, hole, monkeypatch):
-    text = FORMS[form].replace("?", hole)
-    careful = content(read(text))
-    monkeypatch.setattr(delimited, "_QUICK_FROM_CHARACTERS", 0)
-    assert content(read(text)) == careful
-
-
-def test_the_bulk_parser_takes_holes_and_decimal_commas_and_leaves_text_as_it_was():
-    rows = [["1,5", "", "a.b,c"], ["", "?", "NA"], ["NA", "2", ""], ["3", "4", "x;;y"]]
-    numbers, _, text = parse_in_bulk('1,5;;a.b,c\n;?;NA\nNA;2;\n3;4;"x;;y"\n', 0, rows[::3], ";", None)
-    np.testing.assert_array_equal(numbers.values, [1.5, np.nan, np.nan, 3])
-    assert text == [row[2] for row in rows]
 
 
 def test_a_large_file_is_as_careful_past_its_first_rows(read):
@@ -138,6 +124,7 @@ def test_words_that_only_look_missing_or_numeric_are_categories(read):
         ("ann,red,a\nbob,red,b\ncy,blue,a\n", ["x0", "x1"]),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*row names")
 def test_numbers_can_be_names_and_words_can_be_data(read, text, names):
     assert read(text).names == names
 

@@ -41,15 +41,16 @@ def test_a_workbook_with_a_title_a_margin_and_notes(workbook, tmp_path):
     header, *lines = (line.split(",") for line in CLEAN.split())
     path = workbook(notes=[["Read me"]], data=[[None, "Shops"], [], [None, *header], *(typed(*line) for line in lines)])
     (tmp_path / "clean.csv").write_text(CLEAN, "utf-8")
-    assert content(read_data(path)) == content(read_data(tmp_path / "clean.csv"))
+    with pytest.warns(UserWarning, match="data.xlsx: skipped 1 title row.$"):
+        assert content(read_data(path)) == content(read_data(tmp_path / "clean.csv"))
 
 
-def test_a_percentage_is_read_as_it_is_shown(workbook):
+def test_a_percentage_is_a_fraction(workbook):
     path = workbook(data=[["x", "y"], [0.07, "a"], [1, "b"]])
     book = openpyxl.load_workbook(path)
     book.active["A2"].number_format = book.active["A3"].number_format = "0%"
     book.save(path)
-    assert read_data(path).values[0].tolist() == [7, 100]
+    assert read_data(path).values[0].tolist() == [0.07, 1]
 
 
 def test_what_a_workbook_leaves_open(workbook):
@@ -124,7 +125,7 @@ def test_a_workspace_under_either_programs_names_or_ones_own(tmp_path, variables
 
 
 def test_a_workspace_with_other_names_lists_them(tmp_path):
-    scipy.io.savemat(tmp_path / "data.mat", {"A": MATRIX, "b": np.array(["yes", "no"], object)})
+    scipy.io.savemat(tmp_path / "data.mat", {"A": MATRIX, "b": np.array(["yes", "no"], object), "c": LABELS})
     with pytest.raises(InputError, match="'A', 'b'.*--variables"):
         read_data(tmp_path / "data.mat")
     assert read_data(tmp_path / "data.mat", variables=["A", "b"]).classes == ("no", "yes")
