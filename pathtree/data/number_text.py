@@ -75,6 +75,11 @@ def is_number(cell: str) -> bool:
     return cell.isascii() and cell.isdecimal() or any(parse_number(cell, mark) for mark in ".,")
 
 
+def is_marked(cell: str) -> bool:
+    """Whether it is a number whose value depends on the decimal mark."""
+    return ("." in cell or "," in cell) and parse_number(cell, ".") != parse_number(cell, ",")
+
+
 def shown_marks(cells: Sequence[str]) -> set[str]:
     """The decimal marks that some cell can only be read with. 1.234 shows neither; 1.5 and 0.234 show the point."""
     marks: set[str] = set()

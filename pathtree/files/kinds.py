@@ -13,7 +13,16 @@ import numpy as np
 from ..data.cells import Cells, as_categories, cells_of_codes, factorize, has_huge, recode, respelled
 from ..data.columns import TRUTH_WORDS, Array, Column, meaning, plain_number, value_text
 from ..data.date_text import FIRST_SHORT_YEAR, is_date, parse_dates
-from ..data.number_text import BLANKS, TIME_SIGN, is_number, looks_missing, parse_number, plain_numbers, shown_marks
+from ..data.number_text import (
+    BLANKS,
+    TIME_SIGN,
+    is_marked,
+    is_number,
+    looks_missing,
+    parse_number,
+    plain_numbers,
+    shown_marks,
+)
 from ..data.reading import Reading
 from ..data.spelling import folded, is_code, is_version, tidy
 from ..errors import InputError
@@ -182,7 +191,7 @@ class KindReader:
         """The decimal mark: as given, as the column shows, or as `_unshown_mark` finds."""
         if self._options.decimal:
             return self._options.decimal
-        marked = [word for word in text.solid if ("." in word or "," in word) and is_number(word)]
+        marked = [word for word in text.solid if is_marked(word)]
         shown = shown_marks(marked[:CELLS_TO_JUDGE_A_MARK]) or shown_marks(marked)
         if shown or not marked:
             return max(sorted(shown or "."), key=lambda mark: sum(mark in word for word in marked))

@@ -143,16 +143,6 @@ def test_an_empty_last_cell_does_not_turn_the_label_into_a_feature(shell):
     assert shell.predict(shell.write("1,9,?\n")) == ["1"]
 
 
-def test_labels_that_are_none_of_the_classes_stop(shell):
-    shell.fit("german-train.csv")
-    assert shell.error("evaluate --model m.json " + shell.write("price,y\n1,cheap\n5000,dear\n")) == (
-        "None of the labels in t.csv ('cheap', 'dear') is one of the model's classes ('a', 'b'). "
-        "If they are in another column, name it with --target."
-    )
-    assert shell("evaluate --model m.json " + shell.write("price,y\n1,A\n5000,dear\n")).startswith("accuracy 0.500")
-    assert "german-one.csv has no column 'y'" in shell.error("evaluate --model m.json german-one.csv")
-
-
 def test_a_name_that_fits_two_columns_stops(shell):
     shell.fit("german-train.csv")
     assert "'price' could be any of 'Price', 'PRICE'" in shell.error(

@@ -21,9 +21,9 @@ def test_a_last_row_that_is_called_a_total_and_adds_up_is_skipped_with_a_warning
         assert len(read_data(shell.write(SALES + last))) == 3
 
 
-@pytest.mark.parametrize("last", ["Total,12,1.0,3", "Total,11,1.0,q", "Total,,0.5,q", "All,11,1.0,", "Acme,11,1.0,sum"])
+@pytest.mark.parametrize("last", ["Total,12,1.0,q", "Total,11,1.0,q", "Total,,0.5,q", "All,11,1.0,", "Acme,11,1.0,sum"])
 def test_any_other_whole_last_row_is_data(shell, last):
-    text = SALES.replace("?", "").replace("q", "3").replace("p", "r") + last
+    text = SALES.replace("?", "") + last
     assert len(read_data(shell.write(text))) == 4
 
 
