@@ -226,3 +226,13 @@ def test_a_tree_from_text_meets_python_data_by_name_and_spelling():
     with pytest.raises(pathtree.InputError, match="needs a header"):
         table.predict([["Sunny"]])
     assert typed_tree(Column("X1"), ("<", 1, "No"), (">=", 1, "Yes")).predict([[0, 1, 0]]).tolist() == ["Yes"]
+
+
+def test_labels_that_are_none_of_the_classes_stop(shell):
+    shell.fit("german-train.csv")
+    assert shell.error("evaluate --model m.json " + shell.write("price,y\n1,cheap\n5000,dear\n")) == (
+        "None of the labels in t.csv ('cheap', 'dear') is one of the model's classes ('a', 'b'). "
+        "If they are in another column, name it with --target."
+    )
+    assert shell("evaluate --model m.json " + shell.write("price,y\n1,A\n5000,dear\n")).startswith("accuracy 0.500")
+    assert "german-one.csv has no column 'y'" in shell.error("evaluate --model m.json german-one.csv")
