@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 
 from ..data.frames import Frame, frame_of
 from ..errors import InputError
@@ -74,9 +73,5 @@ def _queries(arguments: Namespace, run: Reproduction) -> Frame | None:
 
     is_file_name = os.path.splitext(wanted)[1].lower() in (".csv", ".tsv", ".txt", ".xlsx", ".arff", ".mat")
     if wanted == STANDARD_INPUT or is_file_name or os.path.exists(wanted):
-        # The flags that describe the layout of DATA say nothing about this other file.
-        options = replace(
-            read_options(arguments), header=None, skip=0, sheet=None, variables=(), merge_case=(), keep_case=()
-        )
-        return read_rows(wanted, table, options).frame
+        return read_rows(wanted, table, read_options(arguments).for_another_file()).frame
     return typed_row(wanted, table)

@@ -74,6 +74,12 @@ def test_rows_to_classify(run):
     assert run("reproduce", "--classify", "absent.csv").is_one_clear_error("absent.csv")
 
 
+def test_the_layout_of_the_data_is_not_that_of_the_rows_to_classify(run):
+    Path("data.csv").write_text("title\nid,x,y\n7,1,0\n8,2,1\n")
+    Path("rows.csv").write_text("x\n2\n")
+    assert "[2] -> 1\n" in run("reproduce", "data.csv", "--skip", 1, "--ignore", "id", "--classify", "rows.csv").out
+
+
 def test_where_the_original_has_no_result(run):
     Path("data.csv").write_text("a,b,y\n1,1,0\n1,1,1\n2,1,1\n")
     assert run("reproduce", "data.csv", "--numerical-cols", "none", "-o", "m.mat").is_one_clear_error(
