@@ -15,10 +15,9 @@ from .learn.training import TrainingSet
 from .matlab.audit import Finding
 from .matlab.reproduction import PROGRAMS, reproduce
 from .phrases import counted
-from .render.document import as_html, as_markdown, as_text
+from .render.document import as_html, written
 from .render.handout import handout
 from .render.json_values import json_text
-from .render.latex import as_latex
 from .table.table import PathTable
 from .teach.coursework_trace import CourseworkTrace
 from .teach.learner_trace import LearnerTrace
@@ -42,7 +41,7 @@ class Explanation:
 
     @property
     def findings(self) -> Sequence[Finding]:
-        """The audit of a whole coursework run; empty for id3 and c45."""
+        """The audit of a whole coursework run; empty for the learners."""
         return self.trace.findings or ()
 
     @cached_property
@@ -71,8 +70,7 @@ class Explanation:
             from .render.lesson import lesson_page
 
             return lesson_page(self.trace, self.steps, self._selection[1])
-        writer = {"text": as_text, "markdown": as_markdown, "latex": as_latex}[format]
-        return writer(handout(self.trace, self.steps, self._selection[1]))
+        return written(handout(self.trace, self.steps, self._selection[1]), format)
 
     def _json(self) -> str:
         trace = self.trace
@@ -82,7 +80,7 @@ class Explanation:
             "classes": trace.data.classes,
         }
         content |= {"steps": self.steps, "nodes_left_out": self._selection[1], "pruning": self.pruning}
-        content |= {"findings": self.findings, "stop": trace.stop}
+        content |= {"cutting_back": list(trace.cutting_back), "findings": self.findings, "stop": trace.stop}
         return json_text(content)
 
     def __str__(self) -> str:

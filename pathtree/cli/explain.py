@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from ..explanation import explain
+from ..matlab.reproduction import PROGRAMS
 from .coursework_input import coursework_data
 from .learning_flags import add_learning, settings
 from .output import check_output, emit, format_for, note, progress
@@ -21,7 +22,7 @@ def add_flags(command: ArgumentParser) -> None:
     add("--node", type=int, default=1, help="start at this node (default: 1, the root)")
     add("--depth", type=int, help="the levels below it to explain (default: as many as fit in 200 nodes)")
     add_numerical_cols(command)
-    add_learning(command, "construct_tree", "tree_fit")
+    add_learning(command, *PROGRAMS)
     add_reading(command)
     command.epilog = examples(
         "explain weather.csv --algorithm id3 --depth 0",
@@ -33,7 +34,7 @@ def add_flags(command: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     check_output(arguments.output, arguments.data)
     data, numerical_cols, summary = coursework_data(arguments)
-    if arguments.numerical_cols is None and arguments.algorithm in (None, "c45", "id3"):
+    if arguments.numerical_cols is None and arguments.algorithm not in PROGRAMS:
         numerical_cols = None
     options = {
         "numerical_cols": numerical_cols,

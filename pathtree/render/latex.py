@@ -1,29 +1,33 @@
-"""A document as a complete LaTeX file, which needs only packages that come with every installation."""
+"""A document as a complete LaTeX file, which needs only standard packages, and TikZ if it draws a tree."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ..phrases import printable
-from .document import Block, Heading, Lines, Paragraph
+from .document import Block, Code, Drawing, Heading, Lines, Paragraph
 from .grid import Grid
 
 _PREAMBLE = r"""\documentclass[a4paper]{article}
 \usepackage[margin=2cm]{geometry}
-\usepackage{array,longtable,iftex}
+\usepackage{array,graphicx,longtable,iftex}
 % pdfLaTeX has no glyph for most scripts, so it prints their code points.
 \ifPDFTeX\newcommand\codepoint[1]{[U+#1]}\else\newcommand\codepoint[1]{\symbol{"#1}}\fi
 \setlength\parindent{0pt}\setlength\parskip{1ex}\setlength\LTleft{0pt}\setlength\LTpre{1ex}\setlength\LTpost{0pt}
 \raggedright
-\begin{document}
 """
 _REPLACEMENTS = {char: "\\" + char for char in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
     "^": r"\textasciicircum{}",
     "<=": r"$\le$",
+    ">=": r"$\ge$",
+    "…": r"\ldots{}",
+    "²": "$^2$",
+    "α": r"$\alpha$",
+    "√": r"$\surd$",
     "<": "$<$",
     ">": "$>$",
     "|": r"\textbar{}",
@@ -34,10 +38,12 @@ _REPLACEMENTS = {char: "\\" + char for char in "#$%&_{}"} | {
     "×": r"$\times$",
     "log2(": r"$\log_2$(",
 }
-_SPECIAL = re.compile(r"<=(?= )|log2\(|[#$%&_{}\\~^<>|\"`\[*]|[-'](?=[-'])|[^\x00-\x7f]")
+_SPECIAL = re.compile(r"[<>]=(?= )|log2\(|[#$%&_{}\\~^<>|\"`\[*]|[-'](?=[-'])|[^\x00-\x7f]")
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc"))
 _BUILT_IN = "ßæÆøØœŒłŁ£€°±µ–—‘’“”"
 _CHARACTERS_ON_A_LINE, _LINES_IN_ONE_PIECE = 88, 35
+# In points: the room for a drawing on a page, and the least and the greatest size of its type.
+_PAGE, _SMALL_TYPE, _LARGE_TYPE = (480, 640), 7, 10
 
 
 def latex_text(text: str) -> str:
@@ -57,7 +63,7 @@ def _replacement(found: re.Match[str]) -> str:
 
 
 def as_latex(blocks: Iterable[Block]) -> str:
-    parts = []
+    parts, packages = [], ""
     for block in blocks:
         if isinstance(block, Heading):
             parts.append(rf"\{'sub' * (block.level - 1)}section*{{{latex_text(block.text)}}}")
@@ -65,19 +71,62 @@ def as_latex(blocks: Iterable[Block]) -> str:
             parts.append(rf"\textbf{{{latex_text(block.text)}}}" if block.strong else latex_text(block.text))
         elif isinstance(block, Lines):
             parts.append("\\\\\n".join(map(latex_text, block.items)))
+        elif isinstance(block, Code):
+            lines = (r"\mbox{}" + latex_text(line).replace(" ", "~") for line in block.lines)
+            parts.append("{\\ttfamily " + "\\\\\n".join(lines) + "\\par}")
+        elif isinstance(block, Drawing):
+            parts += _pictures(block)
+            packages = "\\usepackage{tikz}\n"
         else:
-            parts.append(_table(block))
-    return _PREAMBLE + "\n\n".join(parts) + "\n\\end{document}\n"
+            parts += _tables(block)
+    # The standard fonts come only in a few sizes unless this package is loaded first.
+    preamble = ("\\RequirePackage{fix-cm}\n" if packages else "") + _PREAMBLE + packages
+    return preamble + "\\begin{document}\n" + "\n\n".join(parts) + "\n\\end{document}\n"
 
 
-def _table(grid: Grid) -> str:
+def _pictures(drawing: Drawing) -> Iterator[str]:
+    from .layout import in_parts
+    from .tikz import tikz_picture, tikz_swatch
+
+    legend = " \\quad\n".join(f"{tikz_swatch(code)}~{latex_text(name)}" for code, name in enumerate(drawing.classes))
+    for caption, layout in in_parts(drawing.diagram, *(side / _SMALL_TYPE for side in _PAGE)):
+        picture = tikz_picture(layout, min(_LARGE_TYPE, layout.scale_within(*_PAGE)), latex_text)
+        yield f"{latex_text(caption) or 'Rows by class:~ ' + legend}\\\\*[1ex]\n\\makebox[\\linewidth]{{{picture}}}"
+
+
+def _widths(grid: Grid) -> list[int]:
+    """In characters, with the gaps between columns."""
+    rows = grid.rows if _has_upright_header(grid) else [grid.header, *grid.rows]
+    return [max(map(len, cells)) + 3 for cells in zip(*rows)]
+
+
+def _has_upright_header(grid: Grid) -> bool:
+    return bool(grid.rows) and sum(len(name) + 3 for name in grid.header) > 1.5 * _CHARACTERS_ON_A_LINE
+
+
+def _tables(grid: Grid) -> Iterator[str]:
+    """A table that wrapping one column cannot bring onto the page becomes several, which share the first column."""
+    widths, groups = _widths(grid), [[0]]
+    is_too_wide = sum(widths) - max(widths) > 0.75 * _CHARACTERS_ON_A_LINE
+    for column in range(1, len(widths)):
+        is_full = sum(widths[index] for index in groups[-1]) + widths[column] > _CHARACTERS_ON_A_LINE
+        if is_too_wide and is_full and column > 1:
+            groups.append([0])
+        groups[-1].append(column)
+    for group in groups:
+        header, *rows = ([cells[index] for index in group] for cells in [grid.header, *grid.rows])
+        part = Grid(header, rows, "".join(grid.align[index] for index in group))
+        yield _table(part, [widths[index] for index in group], _has_upright_header(grid))
+
+
+def _table(grid: Grid, widths: list[int], has_upright_header: bool) -> str:
     """Where the table is too wide for the page, its widest column wraps."""
-    widths = [max(map(len, cells)) + 3 for cells in zip(grid.header, *grid.rows)]
     columns = list(grid.align)
     if sum(widths) > _CHARACTERS_ON_A_LINE:
         share = max(0.25, 1 - (sum(widths) - max(widths) + 3) / _CHARACTERS_ON_A_LINE)
         columns[widths.index(max(widths))] = rf">{{\raggedright\arraybackslash}}p{{{share:.2f}\linewidth}}"
-    header, *rows = (" & ".join(map(latex_text, cells)) + r" \\" for cells in [grid.header, *grid.rows])
+    names = [rf"\rotatebox{{90}}{{{name}}}" if has_upright_header else name for name in map(latex_text, grid.header)]
+    header, *rows = (" & ".join(cells) + r" \\" for cells in [names, *(map(latex_text, cells) for cells in grid.rows)])
     # A longtable breaks across pages, but lines up with its header only from the second run of LaTeX.
     is_long = sum(1 + sum(map(len, cells)) // _CHARACTERS_ON_A_LINE for cells in grid.rows) > _LINES_IN_ONE_PIECE
     kind, rule = ("longtable", r"\hline\endhead") if is_long else ("tabular", r"\hline")

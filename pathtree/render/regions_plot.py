@@ -15,7 +15,7 @@ from ..errors import InputError
 from ..phrases import first_few
 from ..table.table import PathTable
 from .diagram import class_colour
-from .plots import add_legend, label_axis, new_axes, plain
+from .plots import add_legend, label_axis, new_axes, plain, size_in_points
 
 _MOST_CELLS_A_SIDE = 400
 _MOST_POINTS = 5_000
@@ -51,14 +51,14 @@ def plot_regions(
         index = column_position(name, names)
         held[index] = values_for(table.columns[index], cells_of([value], name))[0]
     edges = [_edges(table, index, rows.get(index)) for index in pair]
-    # A cell's upper edge belongs to it, as a threshold belongs to the left branch.
+    # A cell's upper edge belongs to it, as a cut belongs to the low branch.
     inside = [np.floor(e[1:]) if table.columns[index].is_categorical else e[1:] for index, e in zip(pair, edges)]
     grid = dict(zip(pair, np.meshgrid(*inside)))
     codes = table.predict_codes(_frame_of_values(table, {**held, **grid}, grid[pair[0]].size)).reshape(
         grid[pair[0]].shape
     )
 
-    ax = new_axes(6.5, 4.6, layout="constrained") if ax is None else ax
+    ax = new_axes(6.5, 5, layout="constrained") if ax is None else ax
     from matplotlib.colors import to_rgba_array
 
     colours = to_rgba_array([*map(class_colour, range(len(table.classes))), "white"])
@@ -78,8 +78,18 @@ def plot_regions(
     settings = [f"{names[index]} = {_held_text(table.columns[index], value)}" for index, value in held.items()]
     if settings:
         ax.set_title(plain(f"at {first_few(settings, 6)}"), fontsize="medium", wrap=True)
-    add_legend(ax, table, loc="upper left", bbox_to_anchor=(1, 1))
+    _make_room_for_legend(ax, table)
     return ax
+
+
+def _make_room_for_legend(ax: Any, table: PathTable) -> None:
+    """A strip is added above the regions, so that the legend is inside the axes and hides no row."""
+    height, (low, high) = size_in_points(ax, ax)[1], ax.get_ylim()
+    legend = add_legend(ax, table, height / 3, loc="upper left", frameon=False)
+    share = min(0.5, (size_in_points(ax, legend)[1] + 6) / height)
+    ax.set_yticks([tick for tick in ax.get_yticks() if low <= tick <= high])
+    ax.set_ylim(low, low + (high - low) / (1 - share))
+    ax.axhline(high, color="black", linewidth=0.8)
 
 
 def _typical(column: Column, values: Array | None) -> float:
@@ -101,7 +111,7 @@ def _edges(table: PathTable, index: int, values: Array | None) -> Array:
     """The borders of the cells along one axis: the table's own thresholds, so that the regions are exact."""
     if table.columns[index].is_categorical:
         return np.arange(max(1, len(table.columns[index].categories)) + 1) - 0.5
-    cuts = np.unique(table.tree.threshold[table.tree.column == index])
+    cuts = np.unique(table.tree.cut[table.tree.column == index])
     span = np.concatenate((cuts, [] if values is None else values))
     span = span[np.isfinite(span)] if np.isfinite(span).any() else np.zeros(1)
     margin = np.ptp(span) * (0.25 if values is None else 0.05) or abs(span[0]) / 2 or 1

@@ -23,16 +23,27 @@ from .trace import (
     Candidate,
     Step,
     Trace,
-    best_cuts,
+    best_few,
     count_table,
+    cuts_of,
     entropy_formula,
 )
+
+
+def _is_misscored(candidate: Candidate) -> bool:
+    """Only by enough to show, since the last bits are the audit's to judge."""
+    return (
+        candidate.right_ratio is not None
+        and bits(candidate.ratio) != bits(candidate.right_ratio)
+        and not is_same(candidate.ratio or 0.0, candidate.right_ratio)
+    )
 
 
 class CourseworkTrace(Trace):
     def __init__(self, run: Reproduction) -> None:
         self._run, self._nodes, self._is_nested = run, Nodes(run), run.program == "tree_fit"
-        self.algorithm, self.title = run.program, f"The coursework's {run.program}, as it runs under GNU Octave"
+        self.criterion = self.cut_criterion = "program"
+        self.algorithm, self.method = run.program, f"the coursework's {run.program}, as it runs under GNU Octave"
         self.data = run.data.dataset
         self.stop = str(run.outcome) if isinstance(run.outcome, CourseworkError) else None
         self.table = None if self.stop else run.table
@@ -64,6 +75,8 @@ class CourseworkTrace(Trace):
         tied = [j for j in columns if chosen and j != chosen and is_same(visit.scores[j - 1], visit.scores[chosen - 1])]
         numbers = self._run.data.coding.class_numbers
         label = self.data.classes[numbers.index(visit.label)] if visit.label in numbers else None
+        candidates = tuple(self._candidate(visit, column) for column in columns)
+        decision, why = self._decision(visit, label, tied)
         return Step(
             node=node,
             parent=nodes.number[visit.parent] if visit.parent else None,
@@ -73,36 +86,40 @@ class CourseworkTrace(Trace):
             row_count=len(visit.rows),
             weights=tuple(map(float, counts)),
             entropy=entropy_of(counts),
-            candidates=tuple(self._candidate(visit, column) for column in columns),
+            candidates=candidates,
             winner=nodes.name(chosen) if chosen else None,
             tied=tuple(map(nodes.name, tied)),
             label=label,
-            reason=self._reason(visit, label, tied),
+            decision=decision,
+            reason=f"{decision}: {why}",
+            misscored=tuple(candidate.column for candidate in candidates if _is_misscored(candidate)),
         )
 
-    def _reason(self, visit: Visit, label: object, tied: list[int]) -> str:
+    def _decision(self, visit: Visit, label: object, tied: list[int]) -> tuple[str, str]:
+        """What became of the node, and why."""
         if isinstance(self._run.outcome, CourseworkError) and visit is self._run.visits[-1]:
-            return f"The program has no result here: {self._run.outcome.reason}."
+            return "The program has no result here", f"{self._run.outcome.reason}."
         if not len(visit.rows):
-            return "No row comes here, so this node has no label to give."
+            return "No label", "no row comes here."
         if visit.chosen is None:
             if np.count_nonzero(self._nodes.class_counts(visit)) == 1:
-                return f"Leaf {value_text(label)}: all its rows have one class."
+                return f"Leaf {value_text(label)}", "all its rows have one class."
             source = "the majority" if self._is_nested else "its first row's label"
-            return f"Leaf {value_text(label)}: no column is left. It takes {source}."
-        score = visit.scores[visit.chosen - 1]
-        split = self._nodes.split_text(visit.chosen, visit.thresholds.get(visit.chosen))
+            return f"Leaf {value_text(label)}", f"no column is left. It takes {source}."
+        score, name = visit.scores[visit.chosen - 1], self._nodes.name(visit.chosen)
+        threshold = visit.thresholds.get(visit.chosen)
+        split = f"Split on {name}" + ("" if threshold is None else f" at {self.short.text(name, threshold)}")
         if score != score:
-            return f"Split on {split}: every score is NaN, so the first column is taken."
-        tie = f" It ties with {', '.join(map(self._nodes.name, tied))}." if tied else ""
-        return f"Split on {split}: its score, {bits(score)}, is the first maximum.{tie}"
+            return split, "every score is NaN, so the first column is taken."
+        tie = f" It ties with {first_few([*map(self._nodes.name, tied)], 5)}." if tied else ""
+        return split, f"its score, {bits(score)}, is the first maximum.{tie}"
 
     def _candidate(self, visit: Visit, column: int) -> Candidate:
         nodes, known, threshold = self._nodes, self.data.columns[column - 1], visit.thresholds.get(column)
         verdict = "wins" if column == visit.chosen else ""
         if column in visit.used:
             verdict = "used up, yet wins" if verdict else "used up"
-        candidate = Candidate(known.name, verdict, ratio=visit.scores[column - 1])
+        candidate = Candidate(known.name, verdict, ratio=visit.scores[column - 1], score=visit.scores[column - 1])
         if column in visit.used or not len(visit.rows):
             return candidate
         branch = self.data.values[column - 1][visit.rows] if threshold is None else nodes.branch_values(visit, column)
@@ -112,9 +129,10 @@ class CourseworkTrace(Trace):
         working.append(f"score = {bits(gain)} / {bits(split_info)} = {bits(candidate.ratio)}")
         candidate = replace(candidate, gain=gain, split_info=split_info, threshold=threshold, working=tuple(working))
         if threshold is not None:
-            thresholds, gains, ratios = self.cut_scores(nodes.number[visit], column - 1)
-            cuts = best_cuts(thresholds, gains, ratios, np.nan_to_num(ratios, nan=-1))
-            candidate = replace(candidate, cuts=cuts, cut_count=len(thresholds))
+            thresholds, gains, ratios = self._cuts(visit, column - 1)
+            cuts = cuts_of(*(figures[best_few(ratios)] for figures in (thresholds, gains, ratios, ratios)))
+            origin = f"The program tries each value of {known.name} here as the threshold, and keeps the best score."
+            candidate = replace(candidate, cuts=cuts, cut_count=len(thresholds), origin=origin)
         right_ratio = nodes.intended[visit].ratios.get(column)
         return replace(candidate, branches=branches, branch_count=count, right_ratio=right_ratio)
 
@@ -155,9 +173,12 @@ class CourseworkTrace(Trace):
         ]
         return gain, split, lines
 
-    def cut_scores(self, node: int, column: int) -> tuple[Array, Array, Array]:
+    def cut_scores(self, node: int, column: int) -> tuple[Array, Array]:
+        thresholds, _, ratios = self._cuts(self._run.visits[self.checked(node) - 1], column)
+        return thresholds, ratios
+
+    def _cuts(self, visit: Visit, column: int) -> tuple[Array, Array, Array]:
         """To nine decimals or so. The last bits, which the programs decide by, are in each candidate's ratio."""
-        visit = self._run.visits[self.checked(node) - 1]
         values, n = self._nodes.values(visit, column + 1), len(visit.rows)
         thresholds, repeats = np.unique(values, return_counts=True)
         lefts, x_log_x = repeats.cumsum(), x_log_x_up_to(n)

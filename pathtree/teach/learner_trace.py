@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -16,15 +15,26 @@ from ..learn.measures import entropy_of, gini_of
 from ..learn.scoring import Scores, Split, reason_to_stop, score_cuts, score_node, score_subsets
 from ..learn.thresholds import thresholds_between
 from ..learn.training import Node, TrainingSet
-from ..phrases import amount, bits
+from ..phrases import amount, bits, first_few
 from ..table.passes import majorities
 from ..table.paths import branch_condition
 from ..table.tree import EPSILON, LEAF
 from .pruning_trace import cutting_back, pruning_of
-from .trace import MOST_CUTS_LISTED, MOST_ROWS_LISTED, Candidate, Pruning, Step, Subset, Trace, best_cuts, count_table
-from .working import entropy_working, gini_working
-
-MEASURES = {"gain": "gain", "gain_ratio": "gain ratio", "gini": "decrease in Gini impurity"}
+from .trace import (
+    MEASURES,
+    MOST_CUTS_LISTED,
+    MOST_ROWS_LISTED,
+    Candidate,
+    Cut,
+    Pruning,
+    Step,
+    Subset,
+    Trace,
+    best_few,
+    count_table,
+    cuts_of,
+)
+from .working import entropy_working, gini_working, threshold_origin
 
 
 class LearnerTrace(Trace):
@@ -36,9 +46,10 @@ class LearnerTrace(Trace):
         self._tree = self._history.grown
         self._grown = learnt_table(self.data, self._tree, rules)
         self.algorithm, self.criterion, self._measure = rules.name, rules.criterion, MEASURES[rules.criterion]
-        self.title = f"{rules.title} by {'Gini impurity' if rules.criterion == 'gini' else self._measure}"
+        self.cut_criterion = rules.cut_criterion
+        self.method = f"{rules.title} by {'Gini impurity' if rules.criterion == 'gini' else self._measure}"
         self.depths = self._tree.depth[self._tree.depth_first]
-        self.cutting_back = cutting_back(self._history, rules, len(training.root.rows))
+        self.cutting_back = cutting_back(self._history, rules, len(training.root.rows), self.data.classes)
         self._children_on_the_way: dict[int, dict[int, Node]] = {}
 
     def _index(self, node: int) -> int:
@@ -84,6 +95,10 @@ class LearnerTrace(Trace):
             scores = score_node(rows, self._rules, [j for j in range(len(self.data.columns)) if j not in used])
         label, is_leaf = self.data.classes[majorities(weights[None])[0]], tree.column[index] == LEAF
         tied = tuple(self.data.columns[column].name for column in scores.tied)
+        if scores.winner:
+            decision, why = self._split_text(scores.winner), self._why_winner(scores.winner, scores, tied)
+        else:
+            decision, why = f"Leaf {value_text(label)}", self._why_leaf(weights, stop, scores)
         return Step(
             node=node,
             parent=self._number(tree.parent[index]) if index else None,
@@ -97,26 +112,30 @@ class LearnerTrace(Trace):
             winner=None if is_leaf else self.data.columns[tree.column[index]].name,
             tied=tied,
             label=label if is_leaf else None,
-            reason=self._why_winner(scores.winner, scores, tied)
-            if scores.winner
-            else self._why_leaf(weights, label, stop, scores),
+            decision=decision,
+            reason=f"{decision}: {why}",
         )
 
+    def _split_text(self, split: Split) -> str:
+        name = self.data.columns[split.column].name
+        return f"Split on {name}" + ("" if split.threshold is None else f" at {self.short.text(name, split.threshold)}")
+
     def _why_winner(self, winner: Split, scores: Scores, tied: tuple[str, ...]) -> str:
-        column, how = self.data.columns[winner.column], ""
-        if winner.threshold is not None:
-            how = f" at {column.text(winner.threshold)}"
-        elif winner.sets:
-            how = ", " + " against ".join(branch_condition(column, 0, codes).value_text for codes in winner.sets)
-        reason = f"Split on {column.name}{how}: its {self._measure}, {bits(winner.score)}, is the highest"
+        measure = "gain less its penalty" if self.criterion == "gain" and winner.penalty else self._measure
+        reason = f"its {measure}, {bits(winner.score)}, is the highest"
         if scores.average_gain is not None and self.criterion != "gini":
             reason += f" among the offers whose gain reaches the average, {bits(scores.average_gain)}"
-        return reason + (f". It ties with {', '.join(tied)}; the first column wins a tie." if tied else ".")
+        reason += f". It ties with {first_few(tied, 5)}; the first column wins a tie." if tied else "."
+        if winner.sets and winner.tried > 1:
+            column = self.data.columns[winner.column]
+            sets = (first_few([value_text(column.categories[code]) for code in codes], 5) for codes in winner.sets)
+            reason += " Its best division is {{{}}} against {{{}}}.".format(*sets)
+        return reason
 
-    def _why_leaf(self, weights: Array, label: Any, stop: str | None, scores: Scores) -> str:
+    def _why_leaf(self, weights: Array, stop: str | None, scores: Scores) -> str:
         rules, rows = self._rules, amount(weights.sum())
         if stop == "pure":
-            return f"Leaf {value_text(label)}: all its rows have one class."
+            return "all its rows have one class."
         if stop == "min_leaf":
             cause = f"{rows} rows cannot fill two branches of {amount(rules.min_leaf)}"
         elif stop == "lighter than a row":
@@ -130,18 +149,24 @@ class LearnerTrace(Trace):
         else:
             cause = "no column makes an offer"
         tie = ", the first class of a tie" if np.count_nonzero(weights.max() - weights < EPSILON) > 1 else ""
-        return f"Leaf {value_text(label)}: {cause}. It takes the majority{tie}."
+        return f"{cause}. It takes the majority{tie}."
 
-    def cut_scores(self, node: int, column: int) -> tuple[Array, Array, Array]:
-        below, above, gains, ratios = self._cuts(self._node(self._index(node)), column)
-        return thresholds_between(self._training, self._rules, column, below, above), gains, ratios
+    def cut_scores(self, node: int, column: int) -> tuple[Array, Array]:
+        below, above, scores = score_cuts(self._node(self._index(node)), self._rules, column)
+        return thresholds_between(self._training, self._rules, column, below, above), scores
 
-    def _cuts(self, rows: Node, column: int) -> tuple[Array, Array, Array, Array]:
-        """The values below and above each cut, its gain and its ratio."""
-        gain, ratio = ("gini", None) if self.criterion == "gini" else ("gain", "gain_ratio")
-        below, above, gains = score_cuts(rows, replace(self._rules, cut_criterion=gain), column)
-        ratios = score_cuts(rows, replace(self._rules, cut_criterion=ratio), column)[2] if ratio else gains
-        return below, above, gains, ratios
+    def _best_cuts(self, rows: Node, column: int) -> tuple[Cut, ...]:
+        rules = self._rules
+        below, above, scores = score_cuts(rows, rules, column)
+        gains, ratios = (
+            scores
+            if rules.cut_criterion in (name, "gini")
+            else score_cuts(rows, replace(rules, cut_criterion=name), column)[2]
+            for name in ("gain", "gain_ratio")
+        )
+        best = best_few(scores)
+        thresholds = thresholds_between(self._training, rules, column, below[best], above[best])
+        return cuts_of(thresholds, gains[best], ratios[best], scores[best])
 
     def _candidate(self, rows: Node, split: Split, scores: Scores) -> Candidate:
         column = self.data.columns[split.column]
@@ -156,13 +181,12 @@ class LearnerTrace(Trace):
         )
         missing = float(rows.weights[~known].sum())
         candidate = replace(candidate, branches=branches, branch_count=count, missing=missing, gain=split.gain)
-        if not column.is_categorical:
-            below, above, gains, ratios = self._cuts(rows, split.column)
-            ranking = ratios if self._rules.cut_criterion == "gain_ratio" else gains
-            listed = np.sort(np.argsort(-ranking.round(12), kind="stable")[:MOST_CUTS_LISTED])
-            thresholds = thresholds_between(self._training, self._rules, split.column, below[listed], above[listed])
-            cuts = best_cuts(thresholds, gains[listed], ratios[listed], ranking[listed])
-            candidate = replace(candidate, threshold=split.threshold, cuts=cuts, cut_count=split.tried)
+        candidate = replace(candidate, score=split.score)
+        if split.threshold is not None and split.below is not None and split.above is not None:
+            short = self.short.value(column.name, split.threshold)
+            origin = threshold_origin(column, self._rules.thresholds, split.below, split.above, split.threshold, short)
+            cuts = self._best_cuts(rows, split.column)
+            candidate = replace(candidate, threshold=split.threshold, origin=origin, cuts=cuts, cut_count=split.tried)
         elif split.sets:
             subsets = tuple(
                 Subset(tuple(branch_condition(column, 0, codes) for codes in sets), score)
@@ -175,7 +199,9 @@ class LearnerTrace(Trace):
             candidate = replace(candidate, gini=max(0.0, gini_of(known_weights) - split.gain / known_share))
             return replace(candidate, working=gini_working(candidate, known_weights))
         candidate = replace(candidate, penalty=split.penalty, split_info=split.split_info, ratio=split.ratio)
-        working = entropy_working(candidate, known_weights, np.bincount(branch, weights).tolist())
+        working = entropy_working(
+            candidate, known_weights, np.bincount(branch, weights).tolist(), self.criterion == "gain_ratio"
+        )
         return replace(candidate, working=working)
 
     def _verdict(self, split: Split, scores: Scores) -> str:
@@ -198,4 +224,5 @@ class LearnerTrace(Trace):
     def pruning(self, nodes: Iterable[int]) -> list[Pruning]:
         wanted = set(nodes)
         decisions = [decision for decision in self._history.decisions if self._number(decision.test) in wanted]
-        return [pruning_of(decision, self._number, self.data.classes) for decision in decisions]
+        first = [pruning_of(decision, self._number, self.data.classes) for decision in decisions]
+        return first + [decision for cut in self.cutting_back for decision in cut.decisions if decision.node in wanted]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from ..learn.measures import gini_of
 from ..matlab.audit import Finding
 from ..phrases import amount, first_few
 from ..table.paths import Condition, branch_condition
+from ..table.short_thresholds import ShortThresholds
 from ..table.table import PathTable
 from ..table.tree import depth_within
 
@@ -24,15 +26,17 @@ MOST_ROWS_LISTED = 50
 MOST_BRANCHES_LISTED = 30
 # Without a chosen depth, as many whole levels are explained as fit in this many nodes.
 MOST_STEPS = 200
+MEASURES = {"gain": "gain", "gain_ratio": "gain ratio", "gini": "decrease in Gini impurity", "program": "score"}
 
 
 @dataclass(frozen=True)
 class Cut:
-    """Under Gini, `gain` is the decrease in Gini impurity, and `ratio` is the same."""
+    """Under Gini, `gain` is the decrease in Gini impurity, and `ratio` is the same. `score` places the threshold."""
 
     threshold: float
     gain: float
     ratio: float
+    score: float
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,8 @@ class Candidate:
     `branches` the first of `branch_count`. `right_ratio` is, for a coursework program, the true gain ratio.
     Under Gini, `gain` is the decrease in Gini impurity and `gini` the branches' weighted impurity, and there is no
     `split_info` or `ratio`. `subsets` lists the best of the `cut_count` divisions of categories into two sets.
+    `score` is what the columns are compared by. `working` is its arithmetic, and `origin` says why the threshold is
+    where it is.
     """
 
     column: str
@@ -75,11 +81,22 @@ class Candidate:
     right_ratio: float | None = None
     gini: float | None = None
     subsets: tuple[Subset, ...] = ()
+    score: float | None = None
+    origin: str = ""
+
+    def gini_after(self, decrease: float) -> float:
+        """The branches' weighted impurity for a split of this column into two that makes this decrease."""
+        known = sum(sum(branch.weights) for branch in self.branches)
+        return max(0.0, (self.gini or 0) + ((self.gain or 0) - decrease) * (known + self.missing) / known)
 
 
 @dataclass(frozen=True)
 class Step:
-    """One node. Nodes are numbered from 1 in depth-first order, and rows from 1; `rows` lists the first few."""
+    """One node. Nodes are numbered from 1 in depth-first order, and rows from 1; `rows` lists the first few.
+
+    `reason` is a sentence that opens with the `decision` and a colon. `misscored` names the columns whose score a
+    coursework program got wrong.
+    """
 
     node: int
     parent: int | None
@@ -93,7 +110,9 @@ class Step:
     winner: str | None
     tied: tuple[str, ...]
     label: Any
+    decision: str
     reason: str
+    misscored: tuple[str, ...] = ()
 
     @property
     def gini(self) -> float:
@@ -102,7 +121,10 @@ class Step:
 
 @dataclass(frozen=True)
 class Pruning:
-    """One decision about a node's subtree: `action` is collapse, leaf, keep, or raise, which moves up `raised`."""
+    """One decision about a node's subtree: `action` is collapse, leaf, keep, or raise, which moves up `raised`.
+
+    The errors are estimates where there is a figure for the heaviest branch, and otherwise training errors.
+    """
 
     node: int
     action: str
@@ -111,6 +133,7 @@ class Pruning:
     as_heaviest_branch: float | None
     reason: str
     raised: int | None = None
+    working: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -127,29 +150,41 @@ class NestedTree:
 
 @dataclass(frozen=True)
 class CuttingBack:
-    """cart's pruning, or the cut to `max_paths`, which has no `sequence`. `nodes` became leaves."""
+    """cart's pruning, or the cut to `max_paths`, which has no `sequence`. Each of `decisions` makes a leaf."""
 
-    sequence: tuple[NestedTree, ...]
-    nodes: tuple[int, ...]
+    title: str
     reason: str
+    sequence: tuple[NestedTree, ...] = ()
+    decisions: tuple[Pruning, ...] = ()
 
 
 class Trace(ABC):
     """Steps are built when asked for, so a large tree costs only what is shown of it.
 
-    `table` is None, and `stop` says why, where a coursework program has no result.
+    `table` is None, and `stop` says why, where a coursework program has no result. `criterion` chooses between
+    columns and `cut_criterion` between thresholds; both are keys of MEASURES.
     """
 
     algorithm: str
-    title: str
+    method: str
     data: Dataset
     table: PathTable | None
     depths: Array
-    criterion: str = "gain_ratio"
+    criterion: str
+    cut_criterion: str
     cutting_back: Sequence[CuttingBack] = ()
     stop: str | None = None
     notes: Sequence[str] = ()
     findings: Sequence[Finding] | None = None
+
+    @property
+    def title(self) -> str:
+        subject = self.data.name or f"{self.data.target.name} from {first_few(self.data.names, 4)}"
+        return f"{subject}: {self.method}"
+
+    @cached_property
+    def short(self) -> ShortThresholds:
+        return ShortThresholds(self.data)
 
     @abstractmethod
     def step(self, node: int) -> Step: ...
@@ -159,15 +194,19 @@ class Trace(ABC):
         """The rows that reach a node, from 0, and the weight that each has there."""
 
     @abstractmethod
-    def cut_scores(self, node: int, column: int) -> tuple[Array, Array, Array]:
-        """Every threshold tried on a numeric column at a node, with its gain and its ratio."""
+    def cut_scores(self, node: int, column: int) -> tuple[Array, Array]:
+        """Every threshold tried on a numeric column at a node, with its score."""
 
     @abstractmethod
     def nodes_behind_table(self) -> list[int | None]:
         """For each node of `table.tree`, the step that made it."""
 
     def pruning(self, nodes: Iterable[int]) -> list[Pruning]:
+        """The decisions about these nodes, in the order in which they were made."""
         return []
+
+    def nodes_below(self, node: int) -> int:
+        return int(np.argmax(np.append(self.depths[node:], 0) <= self.depths[node - 1]))
 
     def checked(self, node: int) -> int:
         if not isinstance(node, int | np.integer) or not 1 <= node <= len(self.depths):
@@ -176,8 +215,7 @@ class Trace(ABC):
 
     def select(self, node: int = 1, depth: int | None = None) -> tuple[list[int], int]:
         """The nodes from `node` down to `depth` levels below it, and how many deeper ones that leaves out."""
-        below = self.depths[self.checked(node) - 1 :] - self.depths[node - 1]
-        below = below[: 1 + int(np.argmax(np.append(below[1:], 0) <= 0))]
+        below = self.depths[self.checked(node) - 1 : node + self.nodes_below(node)] - self.depths[node - 1]
         chosen = np.flatnonzero(below <= depth_within(below, MOST_STEPS, depth)) + node
         return chosen.tolist(), len(below) - len(chosen)
 
@@ -192,12 +230,14 @@ def entropy_formula(weights: Iterable[float]) -> str:
     return "-" + first_few(terms, MOST_BRANCHES_LISTED, " - ") if terms else "0"
 
 
-def best_cuts(thresholds: Array, gains: Array, ratios: Array, scores: Array) -> tuple[Cut, ...]:
-    """The few with the highest scores, by ascending threshold."""
-    chosen = np.arange(len(scores))
-    if len(scores) > MOST_CUTS_LISTED:
-        chosen = np.sort(np.argsort(-np.round(scores, 12), kind="stable")[:MOST_CUTS_LISTED])
-    return tuple(map(Cut, thresholds[chosen].tolist(), gains[chosen].tolist(), ratios[chosen].tolist()))
+def best_few(scores: Array) -> Array:
+    """The places of the highest scores, ascending."""
+    return np.sort(np.argsort(-np.nan_to_num(scores, nan=-1).round(12), kind="stable")[:MOST_CUTS_LISTED])
+
+
+def cuts_of(*figures: Array) -> tuple[Cut, ...]:
+    """From an array for each field."""
+    return tuple(map(Cut, *(column.tolist() for column in figures)))
 
 
 def count_table(

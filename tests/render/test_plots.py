@@ -29,10 +29,15 @@ def test_the_tree_is_legible_and_nothing_overlaps(explanation):
     ax.figure.canvas.draw()
     frames, texts = ([artist.get_window_extent() for artist in artists] for artists in (ax.patches, ax.texts))
     assert len(frames) == len(explanation.table.tree)
-    assert min(text.get_fontsize() for text in ax.texts) >= 9.5
+    assert {round(text.get_fontsize(), 1) for text in ax.texts} == {8.5, 10}
     assert not any(a.overlaps(b) for a, b in combinations([*frames, ax.get_legend().get_window_extent()], 2))
     assert not any(a.padded(-1).overlaps(b.padded(-1)) for a, b in combinations(texts, 2))
-    assert all(any(frame.contains(*text.min) and frame.contains(*text.max) for frame in frames) for text in texts)
+    conditions = {explanation.table.condition(node).edge_text for node in range(1, len(frames))}
+    for artist, text in zip(ax.texts, texts):
+        if artist.get_text() in conditions and artist.get_weight() != "bold":
+            assert not any(frame.overlaps(text) for frame in frames)
+        else:
+            assert any(frame.contains(*text.min) and frame.contains(*text.max) for frame in frames)
 
 
 def test_a_rows_path_is_lit_on_given_axes():
@@ -51,7 +56,7 @@ def test_odd_names_are_not_read_as_mathematics():
 
 def test_the_threshold_curve_peaks_at_the_chosen_cut():
     explanation = explain(WEATHER, algorithm="id3")
-    gain, _, chosen = plot_thresholds(explanation, "humidity").lines
+    gain, chosen = plot_thresholds(explanation, "humidity").lines
     assert gain.get_xdata()[np.argmax(gain.get_ydata())] == chosen.get_xdata()[0] == 80
     with pytest.raises(InputError, match="No threshold"):
         plot_thresholds(explanation, "outlook")
