@@ -99,16 +99,16 @@ def html_file(title: str, style: str, body: str) -> str:
 """
 
 
-def _outline(drawing: Drawing) -> Code:
+def _outline(drawing: Drawing, indent: str) -> Grid:
     """Like the `tree` export, beside each node's number."""
     depths: dict[int | None, int] = {}
     rows = []
     for node in drawing.diagram:
         depth = depths[node.key] = depths.get(node.parent, -1) + 1
-        text = "|   " * min(depth - 1, _DEEPEST_INDENT) + str(node.condition or "all rows")
+        text = indent * min(depth - 1, _DEEPEST_INDENT) + str(node.condition or "all rows")
         text += f": {node.title} ({amount(sum(node.weights))})" if node.is_leaf else ""
         rows.append([str(node.number or ""), text, node.tag or ("removed" if node.is_removed else "")])
-    return Code(Grid(["node", "branch", ""], rows, "rll").text().split("\n"))
+    return Grid(["node", "branch", ""], rows, "rll")
 
 
 def as_text(blocks: Iterable[Block]) -> str:
@@ -121,10 +121,9 @@ def as_text(blocks: Iterable[Block]) -> str:
         if isinstance(block, Paragraph):
             indent = "" if block.strong else indent
             lines = [printable(block.text)]
-        elif isinstance(block, Grid):
-            lines = block.text().split("\n")
+        elif isinstance(block, Grid | Drawing):
+            lines = (block if isinstance(block, Grid) else _outline(block, "|   ")).text().split("\n")
         else:
-            block = _outline(block) if isinstance(block, Drawing) else block
             lines = [printable(line) for line in (block.items if isinstance(block, Lines) else block.lines)]
         parts.append("\n".join(indent + line for line in lines))
     return "\n\n".join(parts) + "\n"
@@ -146,11 +145,13 @@ def as_markdown(blocks: Iterable[Block]) -> str:
             parts.append(f"**{markdown_text(block.text)}**" if block.strong else markdown_text(block.text))
         elif isinstance(block, Lines):
             parts.append("\n".join(f"- {markdown_text(item)}" for item in block.items))
-        elif isinstance(block, Code | Drawing):
-            text = "\n".join(map(printable, (_outline(block) if isinstance(block, Drawing) else block).lines))
+        elif isinstance(block, Code):
+            text = "\n".join(map(printable, block.lines))
             fence = max(["``", *re.findall("`+", text)], key=len) + "`"
             parts.append(f"{fence}\n{text}\n{fence}")
         else:
+            # A table would run plain spaces together.
+            block = block if isinstance(block, Grid) else _outline(block, "│\u2003")
             lines = [row(map(markdown_text, cells)) for cells in [block.header, *block.rows]]
             lines.insert(1, row("---:" if side == "r" else "---" for side in block.align))
             parts.append("\n".join(lines))

@@ -22,7 +22,7 @@ Point = tuple[float, float]
 COUNTS_SIZE, BADGE_SIZE = 0.85, 0.75
 _LINE, _PADDING, _BAR, _BADGE, _MARGIN = 1.25, 0.45, 0.35, 1.1, 0.8
 _LONGEST_TEXT, _LONGEST_LINE, _MOST_LINES, _MOST_COUNTS = 32, 17, 4, 4
-# Textbooks draw from the top down, so that way is kept until the other allows much larger type.
+# Textbooks draw from the top down, so where neither way fits, the other must allow much larger type.
 _TOP_DOWN_ADVANTAGE = 1.25
 # Upper bounds for DejaVu Sans, the widest of the fonts that draw these words.
 _WIDTHS = {
@@ -87,7 +87,7 @@ def lay_out(diagram: Diagram, width: float, height: float) -> Layout:
     if down.scale_within(width, height) >= 1:
         return down
     across = left_to_right(diagram)
-    is_better = across.scale_within(width, height) > _TOP_DOWN_ADVANTAGE * down.scale_within(width, height)
+    is_better = across.scale_within(width, height) >= min(1, _TOP_DOWN_ADVANTAGE * down.scale_within(width, height))
     return across if is_better else down
 
 

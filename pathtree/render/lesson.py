@@ -130,7 +130,7 @@ class _Lesson:
             yield _note(harmless)
         yield self._fate(step.node)
         place = f"Where {words.place(step)}: " if step.conditions else "All "
-        rows = f'<p>{html_text(place + words.size(step))} <a href="#rows" class="to-rows">see them</a></p>'
+        rows = f"<p>{html_text(place + words.size(step))} {_link('rows', 'see them')}</p>"
         yield f'<div class="facts">{rows}{as_html([Lines(words.impurity(step))])}</div>'
         ranked = words.ranked(step)
         in_view = ranked if len(ranked) <= _CANDIDATES_IN_VIEW + 2 else ranked[:_CANDIDATES_IN_VIEW]
@@ -152,7 +152,7 @@ class _Lesson:
             ("removes this node", self.removals.removed),
         ):
             if node in decided:
-                link = f'<a href="#pruning-{decided[node]}">see why</a>'
+                link = _link(f"pruning-{decided[node]}", "see why")
                 return f'<p class="note">Afterwards, pruning {fate}: {link}.</p>'
         if self.trace.nodes_below(node) and node + 1 not in self.rows_at:
             return _note(f"The nodes below it are not on this page. To see them, explain with --node {node}.")
@@ -174,10 +174,10 @@ class _Lesson:
         )
 
     def _pruning(self, decision: Pruning, choice: str | None) -> str:
-        link = f'<p><a href="#node-{decision.node}">How node {decision.node} was split</a></p>'
-        link += f'<p><a href="#{choice}">How the tree was chosen</a></p>' if choice else ""
+        link = _link(f"node-{decision.node}", f"How node {decision.node} was split")
+        link += _link(choice, "How the tree was chosen") if choice else ""
         lead = _lead(f"Pruning node {decision.node}: {pruning_decision(decision)}", decision.reason)
-        return lead + as_html(decision_blocks(decision)) + link
+        return lead + as_html(decision_blocks(decision)) + f'<p class="choices">{link}</p>'
 
     def _result(self) -> str:
         trace, table = self.trace, self.trace.table
@@ -282,6 +282,10 @@ def _scores(overview: Grid, winner: int | None) -> str:
 
 def _lead(decision: str, reason: str) -> str:
     return f'<div class="lead" role="status"><h2>{html_text(decision)}</h2><p>{html_text(reason)}</p></div>'
+
+
+def _link(panel: str, text: str) -> str:
+    return f'<button data-to="{panel}">{text}</button>'
 
 
 def _note(text: str, kind: str = "") -> str:

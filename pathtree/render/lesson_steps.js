@@ -147,9 +147,9 @@ function choose(element) {
   showPanel(cutAt !== null && cutAt <= stage ? { ...stages[cutAt], node: number } : stageOf(`node-${number}`));
 }
 
-function follow(link) {
-  if (link.hash === "#rows") return byId("tables").scrollIntoView();
-  const entry = stageOf(link.hash.slice(1));
+function follow(name) {
+  if (name === "rows") return byId("tables").scrollIntoView();
+  const entry = stageOf(name);
   if (stages.indexOf(entry) > stage) return goTo(stages.indexOf(entry));
   showPanel(entry);
   // The finished tree lacks what was pruned, so such a node is shown where it grew.
@@ -169,9 +169,7 @@ const buttons = { back, next, finish: () => goTo(lastStage) };
 for (const [id, isAsked] of [["begin", false], ["begin-asking", true]])
   buttons[id] = () => { byId("ask").checked = isAsked; answers.clear(); goTo(1); byId("next").focus(); };
 for (const [id, action] of Object.entries(buttons)) byId(id).addEventListener("click", action);
-byId("panel").addEventListener("click", (event) => {
-  if (event.target.matches("a")) { event.preventDefault(); follow(event.target); }
-});
+byId("panel").addEventListener("click", ({ target }) => { if (target.dataset.to) follow(target.dataset.to); });
 for (const node of all("#canvas .node")) {
   node.tabIndex = 0;
   node.setAttribute("role", "button");

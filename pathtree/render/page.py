@@ -76,7 +76,7 @@ def page(
 <div id="canvas">{drawings}<span id="close-up" hidden>Close-up</span></div>
 <div id="tools">
 <details id="legend" open><summary>{counted(len(classes), "class", "classes")}</summary>
-<ul><li><b>{html_text(target)}:</b></li>{legend}</ul></details>
+<ul><li><strong>{html_text(target)}:</strong></li>{legend}</ul></details>
 <button id="zoom-out" aria-label="Zoom out" title="Zoom out (-)">&minus;</button>
 <button id="zoom-in" aria-label="Zoom in" title="Zoom in (+)">+</button>
 <button id="fit" title="Show the whole tree (0)">Fit</button>

@@ -232,7 +232,9 @@ def entropy_formula(weights: Iterable[float]) -> str:
 
 def best_few(scores: Array) -> Array:
     """The places of the highest scores, ascending."""
-    return np.sort(np.argsort(-np.nan_to_num(scores, nan=-1).round(12), kind="stable")[:MOST_CUTS_LISTED])
+    return np.sort(
+        np.argsort(-np.nan_to_num(scores, nan=-1, posinf=1e9, neginf=-1e9).round(12), kind="stable")[:MOST_CUTS_LISTED]
+    )
 
 
 def cuts_of(*figures: Array) -> tuple[Cut, ...]:

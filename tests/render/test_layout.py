@@ -127,8 +127,8 @@ def test_a_table_cut_to_a_depth_says_what_is_below():
 
 def test_the_parts_of_a_large_tree_fit_and_hold_every_branch_once():
     diagram = random_diagram(np.random.default_rng(1), 60)
-    captions, parts = zip(*in_parts(diagram, 80, 50))
-    assert len(parts) > 3 and all(part.scale_within(80, 50) >= 1 for part in parts)
+    captions, parts = zip(*in_parts(diagram, 90, 60))
+    assert len(parts) > 3 and all(part.scale_within(90, 60) >= 1 for part in parts)
     assert sorted(placed.node.key for part in parts for placed in part.nodes[1:]) == list(range(1, 60))
     continued = sorted(p.node.number for part in parts for p in part.nodes if p.node.tag == "see below")
     assert captions == ("", *(f"Below node {number}:" for number in continued))

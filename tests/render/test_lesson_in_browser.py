@@ -207,7 +207,7 @@ def test_odd_names_stay_text_and_dates_are_dates(open_page):
     page = open_page(explanation, PHONE, "#step=999")
     rows = [[name, day] for name in ODD_NAMES for day in ("2024-01-01", "2024-01-02")]
     assert_follows_predict(page, explanation.table, rows)
-    assert page.locator("i, b:not(#legend b)").count() == 0
+    assert page.locator("i, b").count() == 0
     page.fill("[type=date]", "")
     page.locator("[type=date]").press_sequentially("02312024")
     assert texts(page, "#answer > *") == ["No prediction", "day needs a date that exists."]
