@@ -34,7 +34,8 @@ def class_colour(code: int) -> str:
         return _COLOURS[code]
     import colorsys
 
-    return "#" + bytes(round(255 * part) for part in colorsys.hls_to_rgb(code * 0.381966 % 1, 0.55, 0.55)).hex()
+    hue, lightness = code * 0.381966 % 1, (0.3, 0.75, 0.45, 0.6)[code % 4]
+    return "#" + bytes(round(255 * part) for part in colorsys.hls_to_rgb(hue, lightness, 0.55)).hex()
 
 
 @dataclass(frozen=True)

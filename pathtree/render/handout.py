@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from ..data.columns import value_text
 from ..phrases import counted, first_few
 from ..table.table import PathTable
-from ..teach.trace import MOST_CUTS_LISTED, Step, Trace
+from ..teach.trace import Step, Trace
 from .coursework import audit_summary
 from .data_table import data_blocks
 from .diagram import MOST_NODES_DRAWN, Diagram
@@ -18,11 +18,13 @@ from .pruning_text import cutting_back_blocks, decisions_blocks, rounds_of_pruni
 from .trace_diagrams import Removals, final_diagram, grown_diagram
 
 _MOST_PATHS = 150
+# Of the thresholds and subsets tried: how many a handout lists in all, and the fewest for any column.
+_MOST_TRIED, _FEWEST_TRIED = 3_000, 3
 
 
 def handout(trace: Trace, steps: Sequence[Step], left_out: int) -> Iterator[Block]:
     decisions = trace.pruning(step.node for step in steps)
-    removals, words = Removals(steps, decisions), NodeText(trace, MOST_CUTS_LISTED)
+    removals, words = Removals(steps, decisions), NodeText(trace, _most_tried(steps))
     grown = grown_diagram(trace, steps, removals)
     yield Heading(1, trace.title)
     yield from introduction(trace)
@@ -71,6 +73,11 @@ def audit_blocks(trace: Trace, steps: Sequence[Step]) -> Iterator[Block]:
         nodes = "node" if len(harmless) == 1 else "nodes"
         lines.append(f"At {nodes} {first_few(harmless, 12)} some scores were wrong, but no choice changed.")
     yield Lines(lines)
+
+
+def _most_tried(steps: Sequence[Step]) -> int:
+    lists = sum(candidate.cut_count > 1 for step in steps for candidate in step.candidates)
+    return max(_FEWEST_TRIED, _MOST_TRIED // (lists or 1))
 
 
 def _drawing(trace: Trace, diagram: Diagram) -> Drawing:

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from ..data.columns import value_text
 from ..phrases import amount, printable
 from .diagram import Diagram, DiagramNode, children_of, tags
 from .grid import display_width
@@ -21,7 +22,7 @@ Point = tuple[float, float]
 # The sizes of the smaller words, beside 1 for a node's title and a branch.
 COUNTS_SIZE, BADGE_SIZE = 0.85, 0.75
 _LINE, _PADDING, _BAR, _BADGE, _MARGIN = 1.25, 0.45, 0.35, 1.1, 0.8
-_LONGEST_TEXT, _LONGEST_LINE, _MOST_LINES, _MOST_COUNTS = 32, 17, 4, 4
+_LONGEST_TEXT, _LONGEST_LINE, _MOST_LINES, _MOST_COUNTS = 32, 17, 6, 4
 # Textbooks draw from the top down, so where neither way fits, the other must allow much larger type.
 _TOP_DOWN_ADVANTAGE = 1.25
 # Upper bounds for DejaVu Sans, the widest of the fonts that draw these words.
@@ -139,14 +140,22 @@ def _title_lines(title: str, is_top_down: bool) -> list[str]:
     return [shortened(title[:joint].rstrip()), shortened(title[joint:])]
 
 
-def _branch_lines(branch: str, is_top_down: bool) -> list[str]:
-    branch = printable(branch)
-    longest = _LONGEST_LINE if is_top_down and not branch.startswith(("<", ">")) else _LONGEST_TEXT
-    if len(branch) <= longest:
-        return [branch]
-    lines = textwrap.wrap(branch, longest, break_long_words=False, max_lines=_MOST_LINES, placeholder=" …")
-    # A first word too long for a line leaves nothing but the placeholder.
-    return [shortened(line) for line in (lines if len(lines) > 1 else [branch])]
+def _branch_lines(node: DiagramNode, is_top_down: bool) -> list[str]:
+    """A set of categories breaks between its members, and a long category between its words."""
+    longest = _LONGEST_LINE if is_top_down else _LONGEST_TEXT
+    if node.condition and node.condition.operator == "in":
+        rows: list[list[str]] = [[]]
+        for member in (shortened(printable(value_text(value))) for value in node.condition.value):
+            if rows[-1] and len(", ".join([*rows[-1], member])) > longest:
+                rows.append([])
+            rows[-1].append(member)
+        if len(rows) > _MOST_LINES:
+            rows[_MOST_LINES - 1 :] = [[f"… {sum(map(len, rows[_MOST_LINES - 1 :])):,} more"]]
+        return ("{" + ",\n".join(map(", ".join, rows)) + "}").split("\n")
+    branch = printable(node.branch)
+    lines = textwrap.wrap(branch, longest, break_long_words=False)
+    is_category = node.condition is not None and node.condition.operator == "="
+    return [shortened(line) for line in (lines if is_category and 1 < len(lines) <= _MOST_LINES else [branch])]
 
 
 def _counts_text(weights: Sequence[float], is_top_down: bool) -> str:
@@ -163,7 +172,7 @@ class _Sized:
         self.node, self.is_top_down = node, is_top_down
         self.title = _title_lines(node.title, is_top_down)
         self.counts = _counts_text(node.weights, is_top_down)
-        self.lines = [] if node.parent is None else _branch_lines(node.branch, is_top_down)
+        self.lines = [] if node.parent is None else _branch_lines(node, is_top_down)
         self.title_width = max(text_width(line, 1.14) for line in self.title)  # it is bold
         self.counts_width = text_width(self.counts, COUNTS_SIZE)
         self.number_width = 0 if node.number is None else max(_BADGE, text_width(str(node.number), BADGE_SIZE) + 0.5)

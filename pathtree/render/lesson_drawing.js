@@ -118,7 +118,10 @@ const camera = (() => {
     apply();
   });
   for (const type of ["pointerup", "pointercancel"]) addEventListener(type, (event) => pointers.delete(event.pointerId));
-  canvas.addEventListener("click", (event) => { if (dragged > 6) event.stopPropagation(); }, true);
+  canvas.addEventListener("click", (event) => {
+    if (dragged > 6) event.stopPropagation();
+    else if (scale < legible() / 2) zoom(legible() / scale, { x: event.clientX, y: event.clientY });  // too small to read
+  }, true);
   canvas.addEventListener("wheel", (event) => {
     event.preventDefault();
     zoom(Math.exp(-Math.max(-100, Math.min(100, event.deltaY)) / 400), { x: event.clientX, y: event.clientY });

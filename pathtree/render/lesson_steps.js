@@ -122,7 +122,7 @@ function goTo(wanted) {
   if (node) showFamily(stages[stage]);
   else camera.fit(byId(kind === "result" && model ? "final" : "growth"));
   byId("stage").value = stage;
-  byId("progress").textContent = `${stage + 1} / ${stages.length}`;
+  byId("progress").textContent = `${stage + 1}/${stages.length}`;
   byId("back").setAttribute("aria-disabled", stage === 0);
   byId("next").setAttribute("aria-disabled", stage === lastStage);
   history.replaceState(null, "", `#step=${stage + 1}${byId("ask").checked ? "&ask" : ""}`);

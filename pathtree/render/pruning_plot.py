@@ -40,7 +40,7 @@ def plot_pruning(curve: PruningCurve, ax: Any = None) -> Any:
         ax.set_xscale("log")
         ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     else:
-        ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
     ax.set(
         xlabel="paths (leaves)", ylabel="accuracy", title=f"Pruning {curve.algorithm} on {counted(curve.rows, 'row')}"
     )

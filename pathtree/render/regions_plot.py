@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -77,7 +78,8 @@ def plot_regions(
         label_axis(axis, table.columns[index])
     settings = [f"{names[index]} = {_held_text(table.columns[index], value)}" for index, value in held.items()]
     if settings:
-        ax.set_title(plain(f"at {first_few(settings, 6)}"), fontsize="medium", wrap=True)
+        title = textwrap.wrap(plain(f"at {first_few(settings, 6)}"), max(20, int(size_in_points(ax, ax)[0] / 5.6)))
+        ax.set_title("\n".join(title), fontsize=10)
     _make_room_for_legend(ax, table)
     return ax
 

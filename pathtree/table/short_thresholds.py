@@ -30,8 +30,14 @@ class ShortThresholds:
     def __init__(self, data: Dataset) -> None:
         self._columns = {column.name: (column, values) for column, values in zip(data.columns, data.values)}
         self._distinct: dict[str, Array] = {}
+        self._found: dict[tuple[str, float], float] = {}
 
     def value(self, name: str, threshold: float) -> float:
+        if (name, threshold) not in self._found:
+            self._found[name, threshold] = self._shortest(name, threshold)
+        return self._found[name, threshold]
+
+    def _shortest(self, name: str, threshold: float) -> float:
         column, values = self._columns[name]
         is_date = column.kind == "date"
         if not math.isfinite(threshold) or not is_date and float(f"{threshold:.{_LONGEST_LEFT_ALONE}g}") == threshold:
@@ -52,7 +58,9 @@ class ShortThresholds:
     def condition(self, condition: Condition) -> Condition:
         if condition.operator not in ("<=", ">"):
             return condition
-        return replace(condition, value=self.value(condition.column, condition.value))
+        return Condition(
+            condition.column, condition.operator, self.value(condition.column, condition.value), condition.kind
+        )
 
     def table(self, table: PathTable) -> PathTable:
         tree, thresholds = table.tree, table.tree.threshold.copy()

@@ -18,6 +18,7 @@ from ..matlab.run import CourseworkError, Visit
 from ..phrases import bits, first_few
 from ..table.paths import Condition
 from .trace import (
+    MEASURES,
     MOST_BRANCHES_LISTED,
     MOST_ROWS_LISTED,
     Candidate,
@@ -42,8 +43,9 @@ def _is_misscored(candidate: Candidate) -> bool:
 class CourseworkTrace(Trace):
     def __init__(self, run: Reproduction) -> None:
         self._run, self._nodes, self._is_nested = run, Nodes(run), run.program == "tree_fit"
-        self.criterion = self.cut_criterion = "program"
-        self.algorithm, self.method = run.program, f"the coursework's {run.program}, as it runs under GNU Octave"
+        # construct_tree places a threshold by its true gain ratio, and only then scores the column in its own way.
+        self.criterion, self.cut_criterion = "program", "program" if self._is_nested else "gain_ratio"
+        self.algorithm, self.method = run.program, f"{run.program}, as it runs under GNU Octave"
         self.data = run.data.dataset
         self.stop = str(run.outcome) if isinstance(run.outcome, CourseworkError) else None
         self.table = None if self.stop else run.table
@@ -131,7 +133,7 @@ class CourseworkTrace(Trace):
         if threshold is not None:
             thresholds, gains, ratios = self._cuts(visit, column - 1)
             cuts = cuts_of(*(figures[best_few(ratios)] for figures in (thresholds, gains, ratios, ratios)))
-            origin = f"The program tries each value of {known.name} here as the threshold, and keeps the best score."
+            origin = f"Each value here is tried as the threshold, and the best {MEASURES[self.cut_criterion]} wins."
             candidate = replace(candidate, cuts=cuts, cut_count=len(thresholds), origin=origin)
         right_ratio = nodes.intended[visit].ratios.get(column)
         return replace(candidate, branches=branches, branch_count=count, right_ratio=right_ratio)

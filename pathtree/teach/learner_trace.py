@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -169,40 +170,43 @@ class LearnerTrace(Trace):
         return cuts_of(thresholds, gains[best], ratios[best], scores[best])
 
     def _candidate(self, rows: Node, split: Split, scores: Scores) -> Candidate:
-        column = self.data.columns[split.column]
-        candidate = Candidate(column.name, self._verdict(split, scores))
+        column, verdict = self.data.columns[split.column], self._verdict(split, scores)
         if not split.tried:
-            return candidate
+            return Candidate(column.name, verdict)
         branch = split.branch_of_row(rows)
         known = branch >= 0
         branch, labels, weights = branch[known], rows.labels[known], rows.weights[known]
         branches, count = count_table(
             column, split.threshold or 0.0, branch, labels, weights, len(self.data.classes), split.sets
         )
-        missing = float(rows.weights[~known].sum())
-        candidate = replace(candidate, branches=branches, branch_count=count, missing=missing, gain=split.gain)
-        candidate = replace(candidate, score=split.score)
+        missing, known_weights = float(rows.weights[~known].sum()), np.bincount(labels, weights).tolist()
+        figures = {"gain": split.gain, "score": split.score, "missing": missing, **self._tried(rows, split)}
+        if self.criterion == "gini":
+            known_share = sum(known_weights) / (sum(known_weights) + missing)
+            figures["gini"] = max(0.0, gini_of(known_weights) - split.gain / known_share)
+        else:
+            figures |= {"penalty": split.penalty, "split_info": split.split_info, "ratio": split.ratio}
+        candidate = Candidate(column.name, verdict, branches=branches, branch_count=count, **figures)
+        if self.criterion == "gini":
+            return replace(candidate, working=gini_working(candidate, known_weights))
+        sizes, by_ratio = np.bincount(branch, weights).tolist(), self.criterion == "gain_ratio"
+        return replace(candidate, working=entropy_working(candidate, known_weights, sizes, by_ratio))
+
+    def _tried(self, rows: Node, split: Split) -> dict[str, Any]:
+        """The fields of a Candidate that tell of the thresholds or subsets that were tried."""
+        column = self.data.columns[split.column]
         if split.threshold is not None and split.below is not None and split.above is not None:
             short = self.short.value(column.name, split.threshold)
             origin = threshold_origin(column, self._rules.thresholds, split.below, split.above, split.threshold, short)
             cuts = self._best_cuts(rows, split.column)
-            candidate = replace(candidate, threshold=split.threshold, origin=origin, cuts=cuts, cut_count=split.tried)
-        elif split.sets:
-            subsets = tuple(
-                Subset(tuple(branch_condition(column, 0, codes) for codes in sets), score)
-                for sets, score in score_subsets(rows, self._rules, split.column, MOST_CUTS_LISTED)
-            )
-            candidate = replace(candidate, subsets=subsets, cut_count=split.tried)
-        known_weights = np.bincount(labels, weights).tolist()
-        if self.criterion == "gini":
-            known_share = sum(known_weights) / (sum(known_weights) + missing)
-            candidate = replace(candidate, gini=max(0.0, gini_of(known_weights) - split.gain / known_share))
-            return replace(candidate, working=gini_working(candidate, known_weights))
-        candidate = replace(candidate, penalty=split.penalty, split_info=split.split_info, ratio=split.ratio)
-        working = entropy_working(
-            candidate, known_weights, np.bincount(branch, weights).tolist(), self.criterion == "gain_ratio"
+            return {"threshold": split.threshold, "origin": origin, "cuts": cuts, "cut_count": split.tried}
+        if not split.sets:
+            return {}
+        subsets = tuple(
+            Subset(tuple(branch_condition(column, 0, codes) for codes in sets), score)
+            for sets, score in score_subsets(rows, self._rules, split.column, MOST_CUTS_LISTED)
         )
-        return replace(candidate, working=working)
+        return {"subsets": subsets, "cut_count": split.tried}
 
     def _verdict(self, split: Split, scores: Scores) -> str:
         is_categorical = self.data.columns[split.column].is_categorical

@@ -87,7 +87,8 @@ def _weakest_link(sequence: WeakestLinks, node: int, chosen_alpha: float, classe
     weights = tree.weights[[node, *below[is_leaf & (sequence.gone_from[below] >= turn)]]]
     as_leaf, *of_leaves = (weights.sum(axis=1) - weights.max(axis=1)).tolist()
     saved, rows = f"({amount(as_leaf)} - {amount(sum(of_leaves))})", amount(tree.totals[0])
-    link = f"link = {saved} / ({len(of_leaves)} leaves - 1) / {rows} rows = {sequence.alphas[turn]:.3g}."
+    link = f"By its turn it has {len(of_leaves)} leaves, so its link is {saved} / ({len(of_leaves)} - 1) / {rows} rows"
+    link += f" = {sequence.alphas[turn]:.3g}."
     reason = (
         f"Its link is no stronger than the chosen tree's α, {chosen_alpha:.3g}, {_becomes_leaf(tree, node, classes)}"
     )

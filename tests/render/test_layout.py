@@ -97,11 +97,11 @@ def test_long_words_are_broken_or_shortened():
         return [[words.text for words in part] for part in (placed.title, placed.branch)]
 
     colours = Condition("c", "in", ("red", "green", "blue", "yellow"))
-    assert lines("physician-fee-freeze?", colours) == [["physician-", "fee-freeze?"], ["{red, green,", "blue, yellow}"]]
+    assert lines("physician-fee-freeze?", colours) == [["physician-", "fee-freeze?"], ["{red, green, blue,", "yellow}"]]
     assert lines("physician-fee-freeze?", colours, left_to_right) == [["physician-fee-freeze?"], [colours.edge_text]]
     assert lines("x" * 40, Condition("c", "=", "y" * 40)) == [[f"{'x' * 23}…{'x' * 8}"], [f"{'y' * 23}…{'y' * 8}"]]
     assert lines("a", Condition("c", ">=", 86401, "date"))[1] == [">= 1970-01-02 00:00:01"]
-    assert lines("a", Condition("c", "in", tuple(range(100))))[1][3].endswith(" …")
+    assert lines("a", Condition("c", "in", tuple(range(100))))[1][4:] == ["19, 20, 21, 22,", "… 77 more}"]
     assert text_width("iM日x", 2) == pytest.approx(2 * (0.35 + 1 + 1.28 + 0.64))
 
 
@@ -128,7 +128,9 @@ def test_a_table_cut_to_a_depth_says_what_is_below():
 def test_the_parts_of_a_large_tree_fit_and_hold_every_branch_once():
     diagram = random_diagram(np.random.default_rng(1), 60)
     captions, parts = zip(*in_parts(diagram, 90, 60))
-    assert len(parts) > 3 and all(part.scale_within(90, 60) >= 1 for part in parts)
+    # One node and its children cannot be parted, however large they are.
+    parted = [part for part in parts if len({placed.node.parent for placed in part.nodes}) > 2]
+    assert len(parted) > 3 and all(part.scale_within(90, 60) >= 1 and part.is_top_down for part in parted)
     assert sorted(placed.node.key for part in parts for placed in part.nodes[1:]) == list(range(1, 60))
-    continued = sorted(p.node.number for part in parts for p in part.nodes if p.node.tag == "see below")
+    continued = sorted(p.node.number for part in parts for p in part.nodes if p.node.tag.endswith("see below"))
     assert captions == ("", *(f"Below node {number}:" for number in continued))
