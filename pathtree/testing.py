@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from os import PathLike
 from typing import Any
 
 from .compare.difference import diff
@@ -23,7 +24,7 @@ def assert_equivalent(
     models = {"table": table, "baseline": baseline}
     # Rows are fixed or broken on the way from the baseline, so with data it comes first.
     names = ["table", "baseline"] if data is None else ["baseline", "table"]
-    a, b = (model if isinstance(model, PathTable) else load(model) for model in map(models.__getitem__, names))
+    a, b = (load(model) if isinstance(model, str | PathLike) else model for model in map(models.__getitem__, names))
     difference = diff(a, b, data, y)
     if not difference.equivalent:
         raise AssertionError(text_of(difference, names))

@@ -77,7 +77,7 @@ def _refuse_mistakes(arguments: Namespace, folders: list[str]) -> None:
         if os.path.isdir(arguments.data):
             raise InputError(f"{arguments.data} is a folder. Give each folder its own --against, or quote a pattern.")
         raise InputError("--random makes its own data; leave out DATA or --random.")
-    if arguments.classify is not None:
+    if arguments.classify:
         raise InputError("--classify cannot be combined with --against.")
     if arguments.output and (arguments.random is None or not arguments.output.lower().endswith(".csv")):
         raise InputError("With --against, -o saves the shrunk disagreement of --random, and must end in .csv.")

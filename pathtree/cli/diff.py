@@ -28,7 +28,9 @@ def add_flags(command: ArgumentParser) -> None:
     add = command.add_argument
     add("first", metavar="A", help=MODEL_HELP)
     add("others", metavar="B", nargs="+", help="models to compare with A; several get a line each, and are grouped")
-    add("--data", help="say which of this file's rows change, and rank the regions by them")
+    add(
+        "--data", action="append", default=[], help="say which of this file's rows change, and rank the regions by them"
+    )
     add("--format", type=str.lower, choices=["text", "json"], default="text", help="default: text")
     add("--regions", type=int, metavar="N", help="the most regions to list (default: 5 in text, 100 in JSON)")
     add_model_variable(command)
@@ -40,9 +42,11 @@ def add_flags(command: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if (arguments.regions or 0) < 0:
         raise InputError("--regions cannot be negative.")
+    if len(arguments.data) > 1:
+        raise InputError("--data takes one file. Join them, or run diff once for each.")
     first, *others = names = expand_patterns([arguments.first, *arguments.others])
     load_model = partial(load, variable=arguments.model_variable)
-    compare = diff if arguments.data is None else _DataFile(arguments).compare
+    compare = _DataFile(arguments.data[0], arguments).compare if arguments.data else diff
     if len(others) > 1:
         return _report_many(survey(first, others, load_model, compare), arguments)
     difference = compare(load_model(first), load_model(others[0]))
@@ -57,8 +61,8 @@ def run(arguments: Namespace) -> int:
 class _DataFile:
     """The file of --data, read once for all the models that read it alike."""
 
-    def __init__(self, arguments: Namespace) -> None:
-        self._arguments, self._content = arguments, read_bytes(arguments.data)
+    def __init__(self, path: str, arguments: Namespace) -> None:
+        self._path, self._arguments, self._content = path, arguments, read_bytes(path)
         self._rows: dict[Any, Rows] = {}
 
     def compare(self, a: PathTable, b: PathTable) -> Difference:
@@ -66,13 +70,13 @@ class _DataFile:
         rows = self._rows_for(alignment.outline)
         # A model that can find its own columns answers as it would in predict. The others go by the shared columns.
         own = [self._rows_for(table).frame if table.named and table.reading else None for table in alignment.tables]
-        with naming(self._arguments.data):
+        with naming(self._path):
             return Difference(alignment, rows.frame, rows.labels, own)
 
     def _rows_for(self, table: PathTable) -> Rows:
         key = table.columns, table.target_column, table.named, table.open_ended, table.partial, table.reading
         if key not in self._rows:
-            path, options = self._arguments.data, read_options(self._arguments)
+            path, options = self._path, read_options(self._arguments)
             with naming(path):
                 self._rows[key] = rows_of(self._content, suffix_of(path), table, options, self._arguments.target)
             if len(self._rows) == 1:
@@ -98,7 +102,7 @@ def _report_many(found: Survey, arguments: Namespace) -> int:
             lines.append(
                 f"  {name}: {f'error: {error_of(name, result)}' if isinstance(result, Exception) else line_of(result)}"
             )
-        lines += [f"Each verdict covers {coverage(arguments.data is not None)}.", "", "Groups of equivalent models:"]
+        lines += [f"Each verdict covers {coverage(bool(arguments.data))}.", "", "Groups of equivalent models:"]
         lines += [f"  {number}. {', '.join(group)}" for number, group in enumerate(found.groups, 1)]
         emit_lines(*map(printable, lines))
     if found.failed:

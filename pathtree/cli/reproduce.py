@@ -8,9 +8,10 @@ from argparse import ArgumentParser, Namespace
 from ..data.frames import Frame, frame_of
 from ..errors import InputError
 from ..files.disk import STANDARD_INPUT
-from ..matlab.reproduction import EXAMPLE_QUERY, Reproduction, reproduce
+from ..matlab.reproduction import EXAMPLE_QUERY, reproduce
 from ..matlab.review import review_of
 from ..render.coursework import reproduction_text
+from ..table.table import PathTable
 from .coursework_input import coursework_data
 from .output import check_output, emit, note
 from .parser import examples
@@ -22,7 +23,9 @@ def add_flags(command: ArgumentParser) -> None:
     add("data", metavar="DATA", nargs="?", help=f"{DATA_HELP} (default: the coursework's own example)")
     add_numerical_cols(command)
     add("--nested", action="store_true", help="run tree_fit instead of construct_tree")
-    add("--classify", metavar="ROW|FILE", help='a row such as "90,1,10", or a file of rows')
+    add(
+        "--classify", metavar="ROW|FILE", action="append", default=[], help='a row such as "90,1,10", or a file of rows'
+    )
     add("-o", "--output", metavar="MODEL", help="save as .json, or as a .mat that the MATLAB code can use")
     add = command.add_argument_group("checking your own .m files").add_argument
     against = "compare with the folder's .m files; may be repeated. This RUNS THE FOLDER'S CODE under Octave"
@@ -52,10 +55,13 @@ def run(arguments: Namespace) -> int:
         from ..files.models import model_suffix, save
 
         model_suffix(arguments.output)
-        check_output(arguments.output, arguments.data, arguments.classify)
+        check_output(arguments.output, arguments.data, *arguments.classify)
     data, numerical_cols, summary = coursework_data(arguments)
     run = reproduce(data, "tree_fit" if arguments.nested else "construct_tree", numerical_cols)
-    text = reproduction_text(run, review_of(run), _queries(arguments, run), arguments.numerical_cols is not None)
+    queries = [_rows_to_classify(wanted, run.table, arguments) for wanted in arguments.classify]
+    if not queries and arguments.data is None:
+        queries = [frame_of([EXAMPLE_QUERY])]
+    text = reproduction_text(run, review_of(run), queries, arguments.numerical_cols is not None)
     if arguments.output:
         save(run.table, arguments.output, run.data)
     if summary:
@@ -64,10 +70,7 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _queries(arguments: Namespace, run: Reproduction) -> Frame | None:
-    wanted, table = arguments.classify, run.table
-    if wanted is None:
-        return frame_of([EXAMPLE_QUERY]) if arguments.data is None else None
+def _rows_to_classify(wanted: str, table: PathTable, arguments: Namespace) -> Frame:
     from ..files.datasets import read_rows, typed_row
     from .inputs import read_options
 

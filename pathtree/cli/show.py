@@ -40,7 +40,7 @@ def run(arguments: Namespace) -> int:
             raise InputError(f"--row and --depth are for pictures: {', '.join(PICTURE_FORMATS)}.")
         emit(export(table, format), arguments.output)
         return 0
-    if arguments.output is None and format != "svg" and sys.stdout.isatty():
+    if arguments.output is None and format != "svg" and sys.stdout and sys.stdout.isatty():
         raise InputError(f"A picture needs a file: add -o tree.{format}")
     os.environ["MPLBACKEND"] = "agg"  # no window is wanted
     from ..render.plots import picture_bytes, plot_tree

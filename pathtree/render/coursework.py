@@ -21,10 +21,10 @@ from .grid import Grid
 _MOST_DATA_ROWS = 20
 
 
-def reproduction_text(run: Reproduction, review: Review, queries: Frame | None, columns_were_chosen: bool) -> str:
+def reproduction_text(run: Reproduction, review: Review, queries: Sequence[Frame], columns_were_chosen: bool) -> str:
     sections = [_choices(run, columns_were_chosen), _data(run), _result(run)]
-    if queries is not None:
-        sections.append(_classified(run, queries))
+    if queries:
+        sections.append(line for rows in queries for line in _classified(run, rows))
     return "\n\n".join("\n".join(section) for section in [*sections, _review(run, review)]) + "\n"
 
 

@@ -71,6 +71,7 @@ def test_exit_codes_and_json(run, retrained):
     assert (content["a"], content["b"], content["region_count"], content["regions"]) == (*retrained, 2, [])
     assert run("diff", "old.json", "absent.json").is_one_clear_error("absent.json")
     assert run("diff", *retrained, "--regions", -1).is_one_clear_error("negative")
+    assert run("diff", *retrained, "--data", "today.csv", "--data", "weather.csv").is_one_clear_error("one file")
 
 
 def test_the_data_is_read_as_the_models_own_was(run):

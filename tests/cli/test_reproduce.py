@@ -68,7 +68,7 @@ def test_a_row_to_classify_as_people_type_it(run, row):
 def test_rows_to_classify(run):
     Path("rows.csv").write_text("30,0,70\n30,7,70\n")
     assert "[30 0 70] -> 0\n[30 7 70] -> -1" in run("reproduce", "--classify", "rows.csv").out
-    assert "[-5 1 80] -> 1" in run("reproduce", "--classify", "-5,1,80").out
+    assert "[-5 1 80] -> 1\n[30 0 70] -> 0\n" in run("reproduce", "--classify", "-5,1,80", "--classify", "rows.csv").out
     assert run("reproduce", "--classify", "1,2").is_one_clear_error("3 columns")
     assert run("reproduce", "--classify", "1,?,2").is_one_clear_error("no value")
     assert run("reproduce", "--classify", "absent.csv").is_one_clear_error("absent.csv")
