@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .learn.evaluation import Evaluation, cross_validate, evaluate
     from .learn.fit import fit
     from .learn.measures import entropy, gain, gain_ratio, gini
+    from .marking import Finding, Report, check
     from .render.export import export
     from .render.plots import plot_thresholds, plot_tree
     from .render.regions_plot import plot_regions
@@ -43,6 +44,7 @@ _NAMES_BY_MODULE = {
     "learn.fit": ["fit"],
     "learn.measures": ["entropy", "gain", "gain_ratio", "gini"],
     "explanation": ["Explanation", "explain"],
+    "marking": ["Finding", "Report", "check"],
     "render.export": ["export"],
     "render.plots": ["plot_thresholds", "plot_tree"],
     "render.regions_plot": ["plot_regions"],

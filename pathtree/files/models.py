@@ -12,6 +12,7 @@ from ..table.table import PathTable
 from .disk import FilePath, naming, read_bytes, suffix_of, write_atomically
 
 if TYPE_CHECKING:
+    from ..data.columns import Column
     from ..matlab.coding import Arguments
     from .trees.written import WrittenTree
 
@@ -70,8 +71,10 @@ def load(path: FilePath | Mapping[Any, Any], variable: str | None = None) -> Pat
         return _as_table(read_model(content, suffix_of(path), variable))
 
 
-def read_model(content: bytes, suffix: str, variable: str | None = None) -> PathTable | WrittenTree:
-    """The table that a file holds, or the tree that its text gives."""
+def read_model(
+    content: bytes, suffix: str, variable: str | None = None, target: Column | None = None
+) -> PathTable | WrittenTree:
+    """The table that a file holds, or the tree that its text gives. A class of `target` alone is a tree too."""
     if suffix == ".mat" or content.startswith((b"MATLAB 5.0 MAT", b"MATLAB 7.3 MAT")):
         from .mat_file import Workspace
         from .mat_model import table_from_workspace
@@ -83,7 +86,7 @@ def read_model(content: bytes, suffix: str, variable: str | None = None) -> Path
         return table_from_json(content)
     from .trees import read_tree, text_of
 
-    return read_tree(text_of(content))
+    return read_tree(text_of(content), target)
 
 
 def _as_table(model: PathTable | WrittenTree) -> PathTable:

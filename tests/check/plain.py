@@ -151,12 +151,12 @@ def choices(rows, path, rules, everything):
         return offers[0] if offers else []
     if rules.mistake == "whole-data":
         offers = [
-            [split._replace(score=top.score) for split in best for top in best_of(everything, split.column, rules)]
+            [split._replace(score=top.score) for top in best_of(everything, best[0].column, rules) for split in best]
             for best in offers
         ]
     sign = -1 if rules.mistake == "lowest" else 1
     bar = max((min(sign * split.score for split in best) for best in offers if best), default=0)
-    return [split for best in offers for split in best if sign * split.score > bar - TIE]
+    return [split for best in offers if any(sign * tied.score > bar - TIE for tied in best) for split in best]
 
 
 def must_stop(rows, path, rules):
@@ -232,14 +232,15 @@ def readings(rules):
     return [replace(rules, reuse=reuse, cuts_by_gain=cuts) for cuts in by_gain for reuse in (False, True)]
 
 
+def findings_under(tree, rows, reading):
+    """(path, kind) for each wrong node."""
+    faults = [(path, fault(node, part, path, reading, rows)) for path, node, part in nodes(tree, rows)]
+    return [(path, kind) for path, kind in faults if kind]
+
+
 def findings(tree, rows, rules):
-    """(path, kind) for each wrong node, by the reading that has the fewest."""
-
-    def under(reading):
-        faults = [(path, fault(node, part, path, reading, rows)) for path, node, part in nodes(tree, rows)]
-        return [(path, kind) for path, kind in faults if kind]
-
-    return min(map(under, readings(rules)), key=len)
+    """By the reading that has the fewest."""
+    return min((findings_under(tree, rows, reading) for reading in readings(rules)), key=len)
 
 
 def causes(tree, rows, rules):

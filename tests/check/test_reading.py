@@ -1,5 +1,7 @@
 """Each text form gives the table that it shows, or an error with the line."""
 
+# ruff: noqa: E501 (a case reads best on one line)
+
 import json
 import random
 from collections import Counter, OrderedDict, defaultdict

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from .written import WrittenTree, error_at
+from ...data.columns import Column
+from .written import Outcome, WrittenTree, error_at, leaf_tree
 
 _RPART = re.compile(r"^[#> ]*1\) root \d", re.MULTILINE)
 _FITCTREE = re.compile(r"^ *\d+ +if .* then node \d|^ *1  +class = ", re.MULTILINE)
@@ -22,8 +23,13 @@ def text_of(content: bytes) -> str:
         raise error_at(line, "expected a model, or a tree as UTF-8 text. Save it as plain text in UTF-8.") from None
 
 
-def read_tree(text: str) -> WrittenTree:
-    """Tell the form from the content, and pass over the text around the tree."""
+def read_tree(text: str, target: Column | None = None) -> WrittenTree:
+    """Tell the form from the content, and pass over the text around the tree.
+
+    A word alone could be any file at all, so it is a leaf only if it is one of the classes of `target`.
+    """
+    if target is not None and target.code_of_spelling(text.strip()) < len(target.categories):
+        return leaf_tree(Outcome(1, text.strip()))
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     lines = text.split("\n")
     if _RPART.search(text):

@@ -30,7 +30,7 @@ class DataWords:
         self._labels: dict[Any, Any] = {}
         self._positions: dict[str, int] = {}
 
-    def answer(self, written: WrittenTree, program: str | None = None) -> Answer:
+    def answer(self, written: WrittenTree) -> Answer:
         self._positions = self._numbered(written)
         root, outcomes = assemble(written, self)
         labelled = [leaf for leaf in outcomes if leaf.label is not None]
@@ -39,7 +39,7 @@ class DataWords:
         if not any(leaf.label in self._data.target.codes for leaf in labelled):
             expected = f"a class of {self._data.target.name!r} ({listing(self._data.classes)})"
             raise error_at(outcomes[labelled[0]].line, f"expected {expected}, but found {labelled[0].label!r}.")
-        return Answer(root, written.rounding, program)
+        return Answer(root, written.rounding)
 
     def _numbered(self, written: WrittenTree) -> dict[str, int]:
         """The columns that go by position: numbered ones, unless the data has the same names."""

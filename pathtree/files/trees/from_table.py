@@ -10,19 +10,18 @@ from ...data.matching import by_name
 from ...errors import InputError
 from ...table.table import PathTable
 from ...table.tree import NO_ANSWER
+from ...teach.check.coursework import PROGRAMS
 from .written import Branch, Outcome, Test, WrittenPath, WrittenTree, paths_of
 
 if TYPE_CHECKING:
     from ...matlab.tables import PathsResult
-
-COURSEWORK_PROGRAMS = ("construct_tree", "tree_fit")
 
 
 def written_of_table(table: PathTable, data: Dataset) -> WrittenTree:
     if isinstance(table.origin, WrittenTree):
         return table.origin
     names = _names_in_data(table, data)
-    if table.algorithm not in COURSEWORK_PROGRAMS:
+    if table.algorithm not in PROGRAMS:
         return WrittenTree(paths_of(_branches(table, names)) if len(table) else ())
     from ...matlab.tables import PathsResult
 

@@ -24,7 +24,7 @@ _LABEL_ALONE = re.compile(
 )
 _TARGET = re.compile(r"([^=:<>!]+)(?:==?|:(?=\s))(?=\s*\S)")
 _OPENING = re.compile(r"(?:(?:rule ?|r)#?\d+ ?[:.)]\s*|\d+[.):]\s+)?(?:(?:else ?|el)?if(?:\s+|(?=\()))?", re.IGNORECASE)
-_COUNTS = re.compile(r"\((\d+(?:\.\d+)?)(?:/(\d+(?:\.\d+)?))?\)$")
+_COUNTS = re.compile(r"\((\d{1,18}(?:\.\d+)?)(?:/(\d{1,18}(?:\.\d+)?))?\)$")
 
 
 def masked(text: str) -> str:

@@ -14,9 +14,9 @@ from .written import (
     Branch,
     Outcome,
     Word,
-    WrittenPath,
     WrittenTree,
     error_at,
+    leaf_tree,
     paths_of,
     quotation,
     unexpected,
@@ -103,7 +103,3 @@ def _without_tests(lines: Sequence[Line]) -> WrittenTree:
         return leaf_tree(Outcome(lines[0].number, label))
     line = next((line for line in lines if line.tests), lines[0])
     raise InputError(f"{unexpected(line.number, A_BRANCH, line.text)} {_NO_FORM}")
-
-
-def leaf_tree(outcome: Outcome) -> WrittenTree:
-    return WrittenTree((WrittenPath(0, (), outcome),))

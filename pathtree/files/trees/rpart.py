@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...teach.check.answer import Rounding
 from .written import Branch, Counts, Outcome, Test, Word, WrittenTree, error_at, paths_of, unexpected
 
-_NUMBER = r"\d+(?:\.\d+)?(?:e[-+]?\d+)?"
+_NUMBER = r"\d{1,18}(?:\.\d+)?(?:e[-+]?\d{1,3})?"
 # knitr puts "##" before what R prints.
 _NODE = re.compile(r"[#> ]*(\d{1,12})\) (.*)")
 _SHARES = re.compile(rf"\(( *{_NUMBER}(?: +{_NUMBER})*)\)(?: +\*)?$")

@@ -10,7 +10,7 @@ from .written import Branch, Counts, Outcome, Test, Word, WrittenTree, error_at,
 
 _LINE = re.compile(r"([| ]*\|-+) (.*)")
 _TEST = re.compile(r"(.+) (<=|> ) (-?\d+(?:\.(\d+))?|inf)")
-_LEAF = re.compile(r"(?:weights: \[(\d+(?:\.\d+)?(?:, \d+(?:\.\d+)?)*)\] )?class: (.+)")
+_LEAF = re.compile(r"(?:weights: \[(\d{1,18}(?:\.\d+)?(?:, \d{1,18}(?:\.\d+)?)*)\] )?class: (.+)")
 _EXPECTED = "a line of export_text, such as '|--- size <= 2.50' or '|--- class: yes'"
 
 

@@ -86,6 +86,10 @@ class WrittenTree:
         return {name: int(digits) - first for name, digits in numbers.items()}
 
 
+def leaf_tree(outcome: Outcome) -> WrittenTree:
+    return WrittenTree((WrittenPath(0, (), outcome),))
+
+
 Branch = tuple[int, tuple[Test, ...], Outcome | None]
 
 

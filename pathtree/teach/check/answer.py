@@ -5,9 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...table.paths import Condition
+from ...table.table import PathTable
+from ...table.tree import NO_ANSWER
+
+if TYPE_CHECKING:
+    from ...matlab.tables import NestedResult, PathsResult
 
 
 @dataclass(frozen=True)
@@ -52,8 +57,21 @@ class AnswerNode:
 
 @dataclass(frozen=True)
 class Answer:
-    """`program` is "construct_tree" or "tree_fit" where the tree came in one of the coursework's forms."""
+    """Where the tree came in one of the coursework's forms, `program` names that, and `result` is what it gave."""
 
     root: AnswerNode
     rounding: Rounding | None = None
     program: str | None = None
+    result: PathsResult | NestedResult | None = None
+
+
+def answer_node_of(table: PathTable) -> AnswerNode:
+    """The root of a table that already has the data's names and values."""
+    trail = [AnswerNode()]
+    for node, depth in table.walk():
+        if depth:
+            trail[depth:] = [AnswerNode()]
+            trail[depth - 1].branches[table.condition(node)] = trail[depth]
+        if table.tree.label[node] != NO_ANSWER:
+            trail[depth].label = table.classes[table.tree.label[node]]
+    return trail[0]

@@ -1,0 +1,131 @@
+"""Judge whole trees against one data set: by each reading of the exercise, and then by each known mistake."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...data.dataset import Dataset
+from ...learn.algorithms import CRITERIA, algorithm_for
+from ...learn.fit import learn, learnt_table
+from ...learn.training import TrainingSet
+from ...table.tree import EPSILON, shares
+from .answer import Answer, answer_node_of
+from .choices import MISTAKES
+from .places import Place
+from .remarks import finding_at
+from .report import Report
+from .rules import Rules
+from .walk import Visit, Walk
+
+
+class Judge:
+    """`settings` are those of `fit` that state the exercise. One judge serves any number of trees."""
+
+    def __init__(self, data: Dataset, algorithm: str = "id3", pruned: bool = False, **settings: Any) -> None:
+        self._settings = {name: value for name, value in settings.items() if value is not None}
+        self._usual = algorithm_for(algorithm, **self._settings)
+        self._data, self._pruned = data, pruned
+        self._root = Place(TrainingSet(data).root)
+        self._readings: dict[tuple[str, str | None], list[Rules]] = {}
+
+    def report(self, answer: Answer) -> Report:
+        criterion = self._usual.criterion
+        if answer.program and self._usual.name == "id3" and "criterion" not in self._settings:
+            criterion = "gain_ratio"  # what the coursework intends
+        readings = self._readings_for(criterion)
+        rules, visits = self._best_reading(answer, readings)
+        findings = tuple(finding_at(visit, rules) for visit in visits if visit.fault)
+        nodes = list(answer.root.nodes())
+        paths = sum(not node.branches for node in nodes)
+        report = Report(findings, (), len(nodes), paths, self._accuracy(visits), rules.algorithm, self._pruned)
+        if report.right:
+            return report
+        from .coursework import with_coursework_remarks
+
+        mistaken = [(other, self._readings_for(other)) for other in CRITERIA if other != criterion]
+        mistaken += [(mistake, self._readings_for(criterion, mistake)) for mistake in MISTAKES]
+        causes = tuple(name for name, others in mistaken if any(self._is_right(answer, each) for each in others))
+        return with_coursework_remarks(replace(report, causes=causes), answer, self._root, readings)
+
+    def _readings_for(self, criterion: str, mistake: str | None = None) -> list[Rules]:
+        """Textbooks differ on id3's numeric columns: used once or again, and cut by the ratio or by gain."""
+        if (criterion, mistake) not in self._readings:
+            settings: dict[str, Any] = {**self._settings, "criterion": criterion}
+            algorithms = [algorithm_for(self._usual.name, **settings)]
+            if self._usual.name == "id3" and not self._root.node.training.is_categorical.all():
+                if "reuse_numeric" not in self._settings:
+                    algorithms.append(replace(algorithms[0], reuse_numeric=True))
+                if criterion == "gain_ratio":
+                    algorithms += [replace(algorithm, cut_criterion="gain") for algorithm in algorithms]
+            self._readings[criterion, mistake] = [Rules(algorithm, self._pruned, mistake) for algorithm in algorithms]
+        return self._readings[criterion, mistake]
+
+    def _best_reading(self, answer: Answer, readings: list[Rules]) -> tuple[Rules, list[Visit]]:
+        """The first of the readings that have the fewest faults."""
+        fewest, best = math.inf, (readings[0], list[Visit]())
+        for rules in readings:
+            visits, faults = [], 0
+            for visit in self._visits(answer, rules):
+                visits.append(visit)
+                faults += visit.fault is not None
+                if faults == fewest:
+                    break
+            else:
+                fewest, best = faults, (rules, visits)
+            if not fewest:
+                break
+        return best
+
+    def _is_right(self, answer: Answer, rules: Rules) -> bool:
+        return not any(visit.fault for visit in self._visits(answer, rules))
+
+    def _visits(self, answer: Answer, rules: Rules) -> Iterator[Visit]:
+        visits = Walk(rules, answer.rounding.allowance if answer.rounding else None).visits(answer.root, self._root)
+        return self._excusing_raised_tests(visits, rules) if rules.prunes_by_estimate and not rules.mistake else visits
+
+    def _excusing_raised_tests(self, visits: Iterable[Visit], rules: Rules) -> Iterator[Visit]:
+        """Pruning can raise a test to where it is not the best. In a tree that has `fit`'s tests, only labels count."""
+        visits = list(visits)
+        if any(visit.fault for visit in visits) and _shape(visits) == self._learnt_shape(rules):
+            lenient = replace(rules, pruned=True)
+            for visit in visits:
+                yield visit._replace(
+                    fault=None if visit.division else lenient.leaf_fault(visit.place, visit.node.label)
+                )
+        else:
+            yield from visits
+
+    def _learnt_shape(self, rules: Rules) -> set[tuple[int, int, int]]:
+        def compute() -> set[tuple[int, int, int]]:
+            table = learnt_table(self._data, learn(self._root.node, rules.algorithm), rules.algorithm)
+            return _shape(Walk(replace(rules, pruned=True)).visits(answer_node_of(table), self._root))
+
+        return self._root.once(("learnt", rules.algorithm), compute)
+
+    def _accuracy(self, visits: list[Visit]) -> float:
+        """A row with missing values gets the blend of its leaves, as in `predict`. One without a leaf is wrong."""
+        leaves, root = [visit for visit in visits if not visit.division], self._root.node
+        if not any(visit.division and visit.division.has_missing for visit in visits):
+            return sum(leaf.place.class_weights.get(leaf.node.label, 0) for leaf in leaves) / len(root.rows)
+        votes = np.zeros((len(self._data), len(self._data.classes)))
+        for leaf in leaves:
+            rows, answer = leaf.place.node, shares(leaf.place.node.class_weights)
+            if leaf.node.label not in leaf.place.majorities or len(leaf.place.majorities) > 1:
+                answer = np.array([label == leaf.node.label for label in self._data.classes], float)
+            votes[rows.rows] += rows.weights[:, None] * answer
+        votes = votes[root.rows]
+        picked = (votes.max(axis=1, keepdims=True) - votes < EPSILON).argmax(axis=1)
+        return float(np.mean((picked == root.labels) & votes.any(axis=1)))
+
+
+def _shape(visits: Iterable[Visit]) -> set[tuple[int, int, int]]:
+    """Each node's depth, column and rows. It ignores the order of branches, and where in a gap a threshold lies."""
+    return {
+        (visit.place.depth, visit.division.column if visit.division else -1, hash(visit.place.node.rows.tobytes()))
+        for visit in visits
+    }

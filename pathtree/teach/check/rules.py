@@ -1,0 +1,107 @@
+"""Whether one node is right, and if not, which rule it breaks."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+from ...learn.algorithms import Algorithm
+from ...learn.fit import learn
+from ...learn.scoring import reason_to_stop, score_split
+from .choices import Choices, divide_alike
+from .places import Division, Place
+
+
+class Fault(Enum):
+    LABEL = auto()
+    STOPS_EARLY = auto()
+    SPLITS_PURE = auto()
+    MUST_STOP = auto()
+    USED_COLUMN = auto()
+    DIVIDES_NOTHING = auto()
+    GROUPS_VALUES = auto()
+    TOO_MANY_BRANCHES = auto()
+    BRANCH_TOO_SMALL = auto()
+    WORSE_COLUMN = auto()
+    MISSING_BRANCH = auto()
+    WORSE_CUT = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    """One reading of the exercise. `pruned` allows any leaf, and with a `mistake` splits are chosen by that."""
+
+    algorithm: Algorithm
+    pruned: bool = False
+    mistake: str | None = None
+
+    @property
+    def prunes_by_estimate(self) -> bool:
+        """Then, unlike with cross-validation, a node's own rows decide whether it becomes a leaf."""
+        algorithm = self.algorithm
+        return algorithm.collapses or algorithm.pruning == "estimated errors" and algorithm.prunes_from == 0
+
+    def leaf_fault(self, place: Place, label: Any) -> Fault | None:
+        if not (self.pruned or place.is_pure or place.once((self, "leaf"), lambda: self._may_stop(place))):
+            return Fault.STOPS_EARLY
+        return None if label in place.majorities else Fault.LABEL
+
+    def test_fault(self, place: Place, division: Division) -> Fault | None:
+        return division.once(self, lambda: self._forbidden(place, division) or self._worse(place, division))
+
+    def choices(self, place: Place) -> Choices:
+        def compute() -> Choices:
+            root_scores = place.root.scores(self.algorithm)
+            return Choices(place.node, self.algorithm, place.scores(self.algorithm), self.mistake, root_scores)
+
+        return place.once((self, "choices"), compute)
+
+    def reason_to_stop(self, place: Place) -> str | None:
+        return place.once(("stop", self.algorithm), lambda: reason_to_stop(place.node, self.algorithm, place.depth))
+
+    def _may_stop(self, place: Place) -> bool:
+        if self.reason_to_stop(place) or self.choices(place).gains_nothing:
+            return True
+        closed = place.closed_columns(self.algorithm)
+        return self.prunes_by_estimate and len(learn(place.node, self.algorithm, closed, place.depth)) == 1
+
+    def _forbidden(self, place: Place, division: Division) -> Fault | None:
+        if place.is_pure:
+            return Fault.SPLITS_PURE
+        if self.reason_to_stop(place):
+            return Fault.MUST_STOP
+        best = place.scores(self.algorithm).splits.get(division.column)
+        if best is None:
+            return Fault.USED_COLUMN
+        if len(division.children) + division.has_strays < 2:
+            # Textbook ID3 goes on to the last column, whether or not that divides the rows.
+            is_fine = not self.algorithm.min_leaf and not division.has_strays and self._may_leave_whole(place, division)
+            return None if is_fine or division.has_strays else Fault.DIVIDES_NOTHING
+        if place.data.columns[division.column].is_categorical:
+            if self.algorithm.categories == "two sets" and len(division.children) > 2:
+                return Fault.TOO_MANY_BRANCHES
+            if self.algorithm.categories == "each value":
+                taken, values = division.branch_of_row < len(division.conditions), place.node.values(division.column)
+                if not divide_alike(division.branch_of_row[taken], values[taken]):
+                    return Fault.GROUPS_VALUES
+        return None if best.tried or best.is_offer else Fault.BRANCH_TOO_SMALL
+
+    def _may_leave_whole(self, place: Place, division: Division) -> bool:
+        choices, best = self.choices(place), place.scores(self.algorithm).splits[division.column]
+        if self.mistake == "whole-data" and not best.is_offer and choices.has_column(division.column):
+            return True
+        return choices.gains_nothing
+
+    def _worse(self, place: Place, division: Division) -> Fault | None:
+        choices = self.choices(place)
+        if len(division.children) < 2 and not division.has_strays:
+            return None
+        if not choices.has_column(division.column):
+            return Fault.MISSING_BRANCH if choices.gains_nothing and not division.children else Fault.WORSE_COLUMN
+        if division.has_strays:
+            return Fault.MISSING_BRANCH
+        if choices.includes(division.column, division.branch_of_row):
+            return None
+        chosen = score_split(place.node, self.algorithm, division.column, division.branch_of_row)
+        return Fault.WORSE_CUT if chosen.tried else Fault.BRANCH_TOO_SMALL
