@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..data.columns import value_text
 from ..learn.measures import entropy_of, gini_of
-from ..phrases import amount, bits, first_few
+from ..phrases import amount, bits
 from ..teach.check.report import SCORE_NAMES, Arithmetic, WorkedSplit
-from ..teach.working import entropy_formula, gini_formula
+from ..teach.trace import MOST_BRANCHES_LISTED, Branch, Candidate, entropy_formula
+from ..teach.working import entropy_working, gini_formula, gini_working
 from .document import Block, Heading, Lines
 from .grid import Grid
-
-_MOST_TERMS = 12
 
 
 def arithmetic_blocks(arithmetic: Arithmetic) -> Iterator[Block]:
@@ -31,27 +31,21 @@ def _split_blocks(arithmetic: Arithmetic, split: WorkedSplit) -> Iterator[Block]
     )
     present = [code for code, weight in enumerate(arithmetic.class_weights) if weight]
     tallies = [tally for _, tally in split.branches]
+    listed = tuple(Branch(*branch) for branch in split.branches[:MOST_BRANCHES_LISTED])
     rows = [
-        [name, *(amount(tally[code]) for code in present), amount(sum(tally)), bits(impurity(tally))]
-        for name, tally in split.branches[:_MOST_TERMS]
+        [str(condition), *(amount(tally[code]) for code in present), amount(sum(tally)), bits(impurity(tally))]
+        for condition, tally in split.branches[:MOST_BRANCHES_LISTED]
     ]
     classes = [value_text(arithmetic.classes[code]) for code in present]
     yield Grid(["branch", *classes, "rows", measure], rows, "l" + "r" * (len(present) + 2))
     known = [sum(column) for column in zip(*tallies)]
-    total, missing = sum(arithmetic.class_weights), sum(arithmetic.class_weights) - sum(known)
-    terms = [f"{amount(sum(tally))}/{amount(sum(known))} × {bits(impurity(tally))}" for tally in tallies]
-    decrease = f"{bits(impurity(known))} - ({first_few(terms, _MOST_TERMS, ' + ')})"
-    before = f"{measure} before"
-    if amount(missing).lstrip("-") != "0":
-        before += ", of the rows with a known value"
-        decrease = f"{amount(sum(known))}/{amount(total)} × ({decrease})"
-    gain = SCORE_NAMES["gini" if is_gini else "gain"]
-    lines = [f"{before} = {formula(known)} = {bits(impurity(known))}", f"{gain} = {decrease} = {bits(scores.gain)}"]
-    net = scores.gain - scores.penalty
-    if scores.penalty:
-        lines.append(f"less the penalty for trying cuts = {bits(scores.gain)} - {bits(scores.penalty)} = {bits(net)}")
-    if arithmetic.criterion == "gain_ratio":
-        sizes = [*map(sum, tallies), round(missing, 9)]
-        lines.append(f"split information = {entropy_formula(sizes)} = {bits(scores.split_info)}")
-        lines.append(f"gain ratio = {bits(net)} / {bits(scores.split_info)} = {bits(scores.ratio)}")
-    yield Lines(lines)
+    missing = round(sum(arithmetic.class_weights) - sum(known), 9)
+    candidate = Candidate(split.name, "", scores.gain, scores.split_info, scores.ratio, scores.penalty)
+    candidate = replace(candidate, branches=listed, branch_count=len(tallies), missing=missing)
+    candidate = replace(candidate, score=scores.score, cut_count=scores.tried)
+    if is_gini:
+        after = sum(sum(tally) * gini_of(tally) for tally in tallies) / sum(known)
+        lines = gini_working(replace(candidate, gini=after), known)
+    else:
+        lines = entropy_working(candidate, known, list(map(sum, tallies)), arithmetic.criterion == "gain_ratio")
+    yield Lines(lines if missing else [f"{measure} of the node = {formula(known)} = {bits(impurity(known))}", *lines])

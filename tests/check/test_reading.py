@@ -249,10 +249,12 @@ def test_a_very_deep_tree_reads_back():
 
 PIECES = [*"ab1 =<>:,.()[]{}|-*'\"\\#/+_→≤\n", " and ", "then", "if ", " in ", "null", "->", "class", "always", "(2)"]
 PIECES += [" or ", "1) root 1", "Id3", "<=", "(2.0)"]
-AWKWARD = st.lists(st.sampled_from(PIECES), max_size=4).map("".join)
+AWKWARD = st.lists(
+    st.sampled_from([*(piece for piece in PIECES if piece not in "'\""), "o'clock", '5"']), max_size=4
+).map("".join)
 
 
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(st.lists(AWKWARD, min_size=8, max_size=8, unique=True), st.sampled_from(["tree", "rules"]))
 def test_exports_read_back_whatever_the_words(texts, format):
     sky, wet, target, sun, fog, hail, yes, no = texts

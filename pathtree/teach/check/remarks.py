@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from ...data.columns import Array, value_text
 from ...learn.scoring import Split, score_split
 from ...phrases import amount, bits, first_few
 from ...table.paths import Condition, branch_condition, one_of
+from ...table.short_thresholds import ShortThresholds
 from .choices import cut_score
 from .places import Division, Place
 from .report import SCORE_NAMES, Arithmetic, Finding, FindingKind, WorkedSplit
@@ -72,6 +74,7 @@ class _Remarks:
     def __init__(self, visit: Visit, rules: Rules) -> None:
         self._visit, self._rules, self._place, self._algorithm = visit, rules, visit.place, rules.algorithm
         self._measure = SCORE_NAMES[rules.algorithm.criterion]
+        self._short = visit.place.root.once("short", lambda: ShortThresholds(visit.place.data))
         self._leaf = f"a leaf that answers {_either(visit.place.majorities)}"
 
     def on_leaf(self) -> tuple[str, Arithmetic | None]:
@@ -104,6 +107,8 @@ class _Remarks:
         chosen = score_split(self._place.node, self._algorithm, division.column, division.branch_of_row)
         if own is not None and own.below is None and own.sets is None and fault is Fault.WORSE_COLUMN:
             chosen = own  # which has the branches that the tree may lack
+        elif own is not None:
+            chosen = replace(chosen, tried=own.tried)  # the penalty is for all the cuts that there are
         if fault is Fault.WORSE_CUT and own is not None:
             by = SCORE_NAMES[self._algorithm.cut_criterion]
             low, high = _told_apart(cut_score(chosen, self._algorithm), cut_score(own, self._algorithm))
@@ -173,13 +178,14 @@ class _Remarks:
         column = self._place.data.columns[split.column]
         count = len(column.categories) if column.is_categorical else 2
         groups = split.sets or [(code,) for code in range(count)]
-        return [branch_condition(column, split.threshold or 0.0, codes) for codes in groups]
+        threshold = 0.0 if split.threshold is None else self._short.value(column.name, split.threshold)
+        return [branch_condition(column, threshold, codes) for codes in groups]
 
     def _gap(self, best: Split) -> str:
         if best.below is None:
             return ""
         text = self._place.data.columns[best.column].text
-        return f" Any threshold between {text(best.below)} and {text(best.above)} will do."
+        return f" Any cut between {text(best.below)} and {text(best.above)} will do."
 
     def _strays(self, division: Division) -> str:
         node, column = self._place.node, self._place.data.columns[division.column]
@@ -200,9 +206,12 @@ class _Remarks:
         worked = [self._worked(self._name(best), best, self._conditions(best), best.branch_of_row(place.node))]
         if chosen is not None and division is not None:
             written = [test for test, below in self._visit.node.branches.items() if not below.is_empty]
-            conditions, branch_of_row = [*written, "no branch"], division.branch_of_row
+            conditions, branch_of_row = (
+                [*written, one_of(self._place.data.names[division.column], ["(other)"])],
+                division.branch_of_row,
+            )
             if chosen is place.scores(self._algorithm).splits[division.column]:
-                conditions, branch_of_row = [*self._conditions(chosen)], chosen.branch_of_row(place.node)
+                conditions, branch_of_row = self._conditions(chosen), chosen.branch_of_row(place.node)
             worked.insert(0, self._worked(self._tested(division), chosen, conditions, branch_of_row))
         offers = [split for split in place.scores(self._algorithm).splits.values() if split.is_offer]
         offers.sort(key=lambda split: (not split.may_win, -round(split.score, 10)))
@@ -213,10 +222,10 @@ class _Remarks:
         weights = tuple(place.node.class_weights.tolist())
         return Arithmetic(self._algorithm.criterion, place.data.classes, weights, tuple(worked), ranking)
 
-    def _worked(self, name: str, split: Split, conditions: Sequence[object], branch_of_row: Array) -> WorkedSplit:
+    def _worked(self, name: str, split: Split, conditions: Sequence[Condition], branch_of_row: Array) -> WorkedSplit:
         node, classes = self._place.node, len(self._place.data.classes)
         is_known = branch_of_row >= 0
         cells = (branch_of_row.astype(np.intp) * classes + node.labels)[is_known]
         tallies = np.bincount(cells, node.weights[is_known], len(conditions) * classes).reshape(-1, classes).tolist()
-        branches = tuple((str(condition), tuple(tally)) for condition, tally in zip(conditions, tallies) if any(tally))
+        branches = tuple((condition, tuple(tally)) for condition, tally in zip(conditions, tallies) if any(tally))
         return WorkedSplit(name, branches, split)

@@ -19,7 +19,7 @@ class WorkedSplit:
     """A split, with the weight of each class in each branch. Rows with a missing value are in none."""
 
     name: str
-    branches: tuple[tuple[str, tuple[float, ...]], ...]
+    branches: tuple[tuple[Condition, tuple[float, ...]], ...]
     scores: Split
 
 
