@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -88,10 +88,14 @@ class Marker:
 
             data = code_dataset(data, numerical_cols).dataset
         self.data, self._judge, self._words = data, Judge(data, **settings), DataWords(data)
+        self._reports: dict[Hashable, Report] = {}
 
     def mark(self, tree: PathTable | WrittenTree) -> Report:
         if isinstance(tree, WrittenTree):
-            return self._judge.report(self._words.answer(tree))
+            content = tree.content()
+            if content not in self._reports:
+                self._reports[content] = self._judge.report(self._words.answer(tree))
+            return self._reports[content]
         from .files.trees.from_table import written_of_table
         from .teach.check.coursework import PROGRAMS
 

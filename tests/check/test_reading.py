@@ -48,6 +48,8 @@ TYPED = "sky = sun\n  wet <= 7.5: yes\n  wet > 7.5: no\nsky = grey day: yes"
         "if sky == 'sun':\n  if wet <= 7.5:\n    return 'yes'\n  elif wet > 7.5: return 'no'\n"
         "elif sky == 'grey day':\n  return 'yes'",
         "sky in {sun}\n  wet <= 7.5 (3 rows): go: yes\n  wet > 7.5: go = no\nsky = {grey day}: yes\nsky = fog: null",
+        f"Sky 7\n{TYPED}\nSky: Lee",
+        f"Sky ID: 7\n{TYPED}\nsky has the highest gain",
         f"Student: 1\nMy tree:\n{TYPED}\nAccuracy: 100%",
         f"gain(sky) = 0.25 -> best\nn = 14\n{TYPED}\n\nentropy = 0.94\nThe sky matters most, so the answer is often yes",
         f"Step 1\nH = 0.94: high\nthe tree\n```\n{TYPED}\n```\n",

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from contextlib import suppress
+from functools import lru_cache
 
 from .written import Counts, Outcome, Test, Word
 
@@ -46,6 +47,15 @@ def word(text: str) -> str:
 
 def read_branch(line: int, text: str, has_branches: bool) -> tuple[tuple[Test, ...], Outcome | None] | None:
     """The tests and the outcome of a line without its indent, or None if it holds no test."""
+    found = _branch(text, has_branches)
+    if found is None:
+        return None
+    tests, outcome = found
+    return tuple([Test(line, *test[1:]) for test in tests]), outcome and Outcome(line, *outcome[1:])
+
+
+@lru_cache(maxsize=4096)  # a class's answers are mostly made of the same few lines
+def _branch(text: str, has_branches: bool) -> tuple[tuple[Test, ...], Outcome | None] | None:
     text = text[_OPENING.match(text).end() :]  # type: ignore[union-attr]
     mask = _BRACED.sub(lambda found: "{" + "_" * (len(found[0]) - 1), masked(text))
     operator = _OPERATOR.search(mask)
@@ -56,11 +66,11 @@ def read_branch(line: int, text: str, has_branches: bool) -> tuple[tuple[Test, .
         end = mark.start()
     elif not has_branches and ":" in mask[operator.end() :]:  # a colon without a space may be part of 12:30
         end = mask.rindex(":")
-    tests = _conjunction(line, text[:end], mask[:end])
-    return (tests, read_outcome(line, text[end:].removeprefix(":"))) if tests else None
+    tests = _conjunction(text[:end], mask[:end])
+    return (tests, read_outcome(0, text[end:].removeprefix(":"))) if tests else None
 
 
-def _conjunction(line: int, text: str, mask: str) -> tuple[Test, ...]:
+def _conjunction(text: str, mask: str) -> tuple[Test, ...]:
     """An "and" or a comma that no test follows is part of a value."""
     joints = list(_AND.finditer(mask))
     ends = [joint.start() for joint in joints[1:]] + [len(mask)]
@@ -69,7 +79,7 @@ def _conjunction(line: int, text: str, mask: str) -> tuple[Test, ...]:
     pieces = [text[start:end].strip() for start, end in spans]
     if any(piece.startswith("(") for piece in pieces):
         pieces = list(map(_without_brackets, pieces))
-    tests = [read_test(line, piece) for piece in pieces]
+    tests = [read_test(0, piece) for piece in pieces]
     return () if None in tests else tuple(filter(None, tests))
 
 

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 
 from .grammar import read_branch, read_label_alone, read_outcome, without_counts
@@ -16,6 +17,9 @@ _INDENT = re.compile(r"(?:\s|[|│┃¦├└╰┣┗┬─━]|[+`\\]?--+(?![-
 # Far down, the tree format stops indenting and gives the depth as a number.
 _DEPTH = re.compile(r"\[(\d{1,9})\] ")
 _ARROW = re.compile(r"(?:[-=]>|→|then)\s*$")
+# A branch that lost its operator, and has no label or a misspelt one: "outlook overcast: yse".
+_VALUE_ALONE = re.compile(r"[^\w:]* (?!(?:id|name|no|number)\b)[^\W\d][^\s:]*(?::\s*\S+)?(?<!:)")
+_WORD = re.compile(r"\W*\w+")
 _LEAST_LIKENESS = 0.75
 
 
@@ -24,47 +28,50 @@ class Line:
     """A line that is not blank. `text` is without the indent. A line of other text has no tests."""
 
     number: int
+    last_number: int
     indent: int
     text: str
     tests: tuple[Test, ...] = ()
     outcome: Outcome | None = None
-    last_number: int = 0
 
 
 def lines_of(texts: Sequence[str]) -> list[Line]:
     """A label on a line of its own goes to its branch, and a line that only names the next test is dropped."""
-    lines = []
-    for number, text in enumerate(texts, 1):
-        start = _INDENT.match(text).end()  # type: ignore[union-attr]
-        indent = len(text[:start].expandtabs(4))
-        if "|" in text[:start] and (depth := _DEPTH.match(text, start)):
-            start, indent = depth.end(), indent + int(depth[1])
-        if text[start:].strip():
-            lines.append(Line(number, indent, text[start:].rstrip(), last_number=number))
-    indents = [line.indent for line in lines[1:]] + [-1]
-    for line, next_indent in zip(lines, indents):
+    parts = [(number, *_without_indent(text)) for number, text in enumerate(texts, 1)]
+    lines = [Line(number, number, indent, text) for number, indent, text in parts if text]
+    next_indents = [line.indent for line in lines[1:]] + [-1]
+    for line, next_indent in zip(lines, next_indents):
         line.tests, line.outcome = read_branch(line.number, line.text, next_indent > line.indent) or ((), None)
-    could_be_label = [
-        above is not None and bool(above.tests) and not above.outcome and not line.outcome
-        for above, line in zip([None, *lines], lines)
+    # Only a line without a label, which has no branches below it, can be a label itself.
+    loose = [
+        (above, line, above.indent < line.indent > next_indent)
+        for above, line, next_indent in zip(lines, lines[1:], next_indents[1:])
+        if not line.outcome and next_indent <= line.indent and above.tests and not above.outcome
     ]
-    is_only_child = [
-        fits and lines[index - 1].indent < line.indent > indents[index]
-        for index, (fits, line) in enumerate(zip(could_be_label, lines))
+    targets = Counter(line.tests[0].column for _, line, is_only_child in loose if is_only_child and line.tests)
+    if any(line.outcome for line in lines):
+        targets.clear()
+    for above, line, is_only_child in loose:
+        label = read_label_alone(line.number, line.text)
+        if label is None and is_only_child and ":" not in line.text:
+            is_label = not line.tests or targets[line.tests[0].column] > 1
+            label = read_outcome(line.number, line.text) if is_label else None
+        if label is not None and above.text:
+            above.outcome, above.last_number, line.text = label, line.number, ""
+    return [
+        line
+        for index, line in enumerate(lines)
+        if line.text and (line.tests or not _names_the_test(line, lines[index + 1 : index + 2]))
     ]
-    targets = Counter(line.tests[0].column for line, only in zip(lines, is_only_child) if only and line.tests)
-    has_labels_in_line = any(line.outcome for line in lines)
-    kept: list[Line] = []
-    for index, line in enumerate(lines):
-        label = read_label_alone(line.number, line.text) if could_be_label[index] else None
-        if label is None and is_only_child[index]:
-            is_label = targets[line.tests[0].column] > 1 and not has_labels_in_line if line.tests else True
-            label = read_outcome(line.number, line.text) if is_label and ":" not in line.text else None
-        if label is not None and kept[-1] is lines[index - 1]:
-            kept[-1].outcome, kept[-1].last_number = label, line.number
-        elif line.tests or not _names_the_test(line, lines[index + 1 : index + 2]):
-            kept.append(line)
-    return kept
+
+
+@lru_cache(maxsize=4096)
+def _without_indent(text: str) -> tuple[int, str]:
+    start = _INDENT.match(text).end()  # type: ignore[union-attr]
+    indent = len(text[:start].expandtabs(4))
+    if "|" in text[:start] and (depth := _DEPTH.match(text, start)):
+        start, indent = depth.end(), indent + int(depth[1])
+    return indent, text[start:].rstrip()
 
 
 def _names_the_test(line: Line, following: Sequence[Line]) -> bool:
@@ -78,8 +85,7 @@ def tree_among(lines: Sequence[Line]) -> list[Line]:
     runs = [run for run in runs if any(line.outcome for line in run)]
     if not runs:
         return []
-    run = max(runs, key=_size)
-    core = _core(run)
+    run, core = max(((run, _core(run)) for run in runs), key=lambda pair: len(pair[1]))
     words = _Words(core)
     place = {line.number: index for index, line in enumerate(lines)}
     first, last = place[core[0].number], place[core[-1].number]
@@ -104,10 +110,6 @@ def tree_among(lines: Sequence[Line]) -> list[Line]:
         if words.fit(line, is_adjacent) or is_adjacent and line.indent > min(branch.indent for branch in tree):
             raise unexpected(line.number, A_BRANCH, line.text)
     return tree
-
-
-def _size(run: Sequence[Line]) -> int:
-    return len(_core(run))
 
 
 def _core(run: Sequence[Line]) -> Sequence[Line]:
@@ -142,23 +144,35 @@ class _Words:
 
     def fit(self, line: Line, is_adjacent: bool) -> bool:
         """Whether a line beside the tree was meant as a part of it. Beyond a blank line it takes more."""
-        from difflib import SequenceMatcher
-
         text = without_counts(line.text)[0].casefold().removeprefix("if ").rstrip(".")
-        before_label = next(
-            (rest for label in self.labels if (rest := text.removesuffix(label)) != text and not rest[-1:].isalnum()),
-            None,
-        )
-        name = next(
-            (name for name in self.names if SequenceMatcher(None, name, text[: len(name)]).ratio() >= _LEAST_LIKENESS),
-            None,
-        )
-        if name is not None and len(name) < 4 and text[len(name) : len(name) + 1].isalpha():
-            name = None  # a short name begins too many words
-        if before_label is not None and (name is not None or _ARROW.search(before_label)):
+        heads = (text.removesuffix(label) for label in self.labels if text.endswith(label))
+        before_label = next((head.rstrip() for head in heads if not head[-1:].isalnum()), None)
+        if before_label is not None and _ARROW.search(before_label):
             return True
-        if not is_adjacent:
-            return bool(line.tests) and self.has_column_of(line) and line.outcome is not None
-        if before_label is not None and before_label.rstrip().endswith(":") and not text[-1:].isdigit():
+        if line.tests and self.has_column_of(line) and (is_adjacent or line.outcome):
             return True
-        return name is not None and (bool(line.tests) or ":" in text or ">" in text or len(text.split()) <= 3)
+        if before_label is None:
+            rest = self._after_name(text) if is_adjacent else None
+            return rest is not None and (bool(line.tests) or "->" in rest or _VALUE_ALONE.fullmatch(rest) is not None)
+        # "Student: 1" is a heading, even where a column is named student and 1 is a class.
+        if (rest := self._after_name(before_label)) is not None:
+            return bool(rest.strip(": #")) or not text[-1].isdigit()
+        return is_adjacent and before_label.endswith(":") and not text[-1].isdigit()
+
+    def _after_name(self, text: str) -> str | None:
+        """What follows the name of a column, if the text begins with one, spelt nearly right."""
+        words = _WORD.findall(text[:200])
+        for name in self.names:
+            opening = "".join(words[: len(_WORD.findall(name))])
+            if _are_near(opening, name):
+                return text[len(opening) :]
+        return None
+
+
+@lru_cache(maxsize=4096)
+def _are_near(first: str, second: str) -> bool:
+    if first[:1] != second[:1] and first[-1:] != second[-1:]:
+        return False
+    from difflib import SequenceMatcher
+
+    return SequenceMatcher(None, first, second).ratio() >= _LEAST_LIKENESS

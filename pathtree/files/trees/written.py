@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -73,6 +73,11 @@ class WrittenTree:
 
     def tests(self) -> Iterator[Test]:
         return (test for path in self.paths for test in path.tests)
+
+    def content(self) -> Hashable:
+        """Equal for trees that differ only in their layout."""
+        paths = [(shared, *[test[1:] for test in tests], outcome.label) for shared, tests, outcome in self.paths]
+        return self.rounding, self.numbering, self.are_rules, *paths
 
     def positions(self) -> dict[str, int] | None:
         """The position from 0 that each name stands for, if all of them are numbered."""

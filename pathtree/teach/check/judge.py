@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -49,7 +49,9 @@ class Judge:
 
         mistaken = [(other, self._readings_for(other)) for other in CRITERIA if other != criterion]
         mistaken += [(mistake, self._readings_for(criterion, mistake)) for mistake in MISTAKES]
-        causes = tuple(name for name, others in mistaken if any(self._is_right(answer, each) for each in others))
+        causes = tuple(
+            name for name, others in mistaken if any(self._has_fewer_faults(answer, each, visits, 1) for each in others)
+        )
         return with_coursework_remarks(replace(report, causes=causes), answer, self._root, readings)
 
     def _readings_for(self, criterion: str, mistake: str | None = None) -> list[Rules]:
@@ -67,38 +69,34 @@ class Judge:
 
     def _best_reading(self, answer: Answer, readings: list[Rules]) -> tuple[Rules, list[Visit]]:
         """The first of the readings that have the fewest faults."""
-        fewest, best = math.inf, (readings[0], list[Visit]())
-        for rules in readings:
-            visits, faults = [], 0
-            for visit in self._visits(answer, rules):
-                visits.append(visit)
-                faults += visit.fault is not None
-                if faults == fewest:
-                    break
-            else:
-                fewest, best = faults, (rules, visits)
-            if not fewest:
-                break
-        return best
+        best, visits = readings[0], list(self._visits(answer, readings[0]))
+        for rules in readings[1:]:
+            faults = sum(visit.fault is not None for visit in visits)
+            if faults and self._has_fewer_faults(answer, rules, visits, faults):
+                best, visits = rules, list(self._visits(answer, rules))
+        return best, visits
 
-    def _is_right(self, answer: Answer, rules: Rules) -> bool:
-        return not any(visit.fault for visit in self._visits(answer, rules))
-
-    def _visits(self, answer: Answer, rules: Rules) -> Iterator[Visit]:
-        visits = Walk(rules, answer.rounding.allowance if answer.rounding else None).visits(answer.root, self._root)
-        return self._excusing_raised_tests(visits, rules) if rules.prunes_by_estimate and not rules.mistake else visits
-
-    def _excusing_raised_tests(self, visits: Iterable[Visit], rules: Rules) -> Iterator[Visit]:
-        """Pruning can raise a test to where it is not the best. In a tree that has `fit`'s tests, only labels count."""
-        visits = list(visits)
-        if any(visit.fault for visit in visits) and _shape(visits) == self._learnt_shape(rules):
-            lenient = replace(rules, pruned=True)
-            for visit in visits:
-                yield visit._replace(
-                    fault=None if visit.division else lenient.leaf_fault(visit.place, visit.node.label)
-                )
+    def _has_fewer_faults(self, answer: Answer, rules: Rules, known: list[Visit], limit: int) -> bool:
+        """`known` is the tree's visits under other rules."""
+        if answer.rounding or rules.prunes_by_estimate:  # then the rules decide more than each node's fault
+            faults = (visit.fault for visit in self._visits(answer, rules))
         else:
-            yield from visits
+            faults = (rules.fault(visit.place, visit.division, visit.node.label) for visit in known)
+        return next(islice(filter(None, faults), limit - 1, None), None) is None
+
+    def _visits(self, answer: Answer, rules: Rules) -> Iterable[Visit]:
+        visits = Walk(rules, answer.rounding.allowance if answer.rounding else None).visits(answer.root, self._root)
+        if not rules.prunes_by_estimate or rules.mistake:
+            return visits
+        # Pruning can raise a test to where it is not the best, so in a tree that has `fit`'s tests only labels count.
+        judged = list(visits)
+        if not any(visit.fault for visit in judged) or _shape(judged) != self._learnt_shape(rules):
+            return judged
+        lenient = replace(rules, pruned=True)
+        return [
+            visit._replace(fault=None if visit.division else lenient.fault(visit.place, None, visit.node.label))
+            for visit in judged
+        ]
 
     def _learnt_shape(self, rules: Rules) -> set[tuple[int, int, int]]:
         def compute() -> set[tuple[int, int, int]]:

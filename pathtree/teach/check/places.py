@@ -73,8 +73,10 @@ class Place(Remembering):
 
     def scores(self, algorithm: Algorithm) -> Scores:
         closed = self.closed_columns(algorithm)
-        free = [column for column in range(len(self.data.columns)) if column not in closed]
-        return self.once(("scores", algorithm), lambda: score_node(self.node, algorithm, free))
+        free = (column for column in range(len(self.data.columns)) if column not in closed)
+        # The readings of one exercise score alike where they agree in these.
+        key = "scores", algorithm.criterion, algorithm.cut_criterion, *closed
+        return self.once(key, lambda: score_node(self.node, algorithm, list(free)))
 
     def divided(self, conditions: tuple[Condition, ...]) -> Division:
         division = self._divisions.get(conditions)

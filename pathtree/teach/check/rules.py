@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
+import numpy as np
+
 from ...learn.algorithms import Algorithm
 from ...learn.fit import learn
-from ...learn.scoring import reason_to_stop, score_split
+from ...learn.scoring import reason_to_stop
+from ...table.tree import EPSILON
 from .choices import Choices, divide_alike
 from .places import Division, Place
 
@@ -42,13 +45,16 @@ class Rules:
         algorithm = self.algorithm
         return algorithm.collapses or algorithm.pruning == "estimated errors" and algorithm.prunes_from == 0
 
-    def leaf_fault(self, place: Place, label: Any) -> Fault | None:
+    def fault(self, place: Place, division: Division | None, label: Any) -> Fault | None:
+        """Of a test, which has a `division`, or of a leaf."""
+        if division is None:
+            return self._leaf_fault(place, label)
+        return division.once(self, lambda: self._forbidden(place, division) or self._worse(place, division))
+
+    def _leaf_fault(self, place: Place, label: Any) -> Fault | None:
         if not (self.pruned or place.is_pure or place.once((self, "leaf"), lambda: self._may_stop(place))):
             return Fault.STOPS_EARLY
         return None if label in place.majorities else Fault.LABEL
-
-    def test_fault(self, place: Place, division: Division) -> Fault | None:
-        return division.once(self, lambda: self._forbidden(place, division) or self._worse(place, division))
 
     def choices(self, place: Place) -> Choices:
         def compute() -> Choices:
@@ -58,7 +64,7 @@ class Rules:
         return place.once((self, "choices"), compute)
 
     def reason_to_stop(self, place: Place) -> str | None:
-        return place.once(("stop", self.algorithm), lambda: reason_to_stop(place.node, self.algorithm, place.depth))
+        return place.once("stop", lambda: reason_to_stop(place.node, self.algorithm, place.depth))
 
     def _may_stop(self, place: Place) -> bool:
         if self.reason_to_stop(place) or self.choices(place).gains_nothing:
@@ -81,7 +87,8 @@ class Rules:
         if place.data.columns[division.column].is_categorical:
             if self.algorithm.categories == "two sets" and len(division.children) > 2:
                 return Fault.TOO_MANY_BRANCHES
-            if self.algorithm.categories == "each value":
+            is_plain = all(condition.operator == "=" for condition in division.conditions)
+            if self.algorithm.categories == "each value" and not is_plain:
                 taken, values = division.branch_of_row < len(division.conditions), place.node.values(division.column)
                 if not divide_alike(division.branch_of_row[taken], values[taken]):
                     return Fault.GROUPS_VALUES
@@ -103,5 +110,6 @@ class Rules:
             return Fault.MISSING_BRANCH
         if choices.includes(division.column, division.branch_of_row):
             return None
-        chosen = score_split(place.node, self.algorithm, division.column, division.branch_of_row)
-        return Fault.WORSE_CUT if chosen.tried else Fault.BRANCH_TOO_SMALL
+        least = place.scores(self.algorithm).splits[division.column].least
+        sizes = np.bincount(division.branch_of_row + 1, place.node.weights)[1:]
+        return Fault.WORSE_CUT if (sizes[sizes > 0] > least - EPSILON).all() else Fault.BRANCH_TOO_SMALL

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...learn.algorithms import Algorithm
 from ...learn.scoring import TIE, score_cuts
 from ...table.paths import Condition
 from .answer import AnswerNode
@@ -48,18 +49,20 @@ class Walk:
         while pending:
             node, place, above, condition = pending.pop()
             if not node.branches:
-                yield Visit(node, place, None, self.rules.leaf_fault(place, node.label), above, condition)
+                yield Visit(node, place, None, self.rules.fault(place, None, node.label), above, condition)
                 continue
             branches = [branch for branch in node.branches.items() if not branch[1].is_empty]
             division = self._division(place, branches, trials) if branches else place.divided((_nothing(node),))
-            visit = Visit(node, place, division, self.rules.test_fault(place, division), above, condition)
+            visit = Visit(node, place, division, self.rules.fault(place, division, None), above, condition)
             yield visit
             for index in sorted(division.children, reverse=True):
                 pending.append((branches[index][1], division.children[index], visit, branches[index][0]))
 
     def _division(self, place: Place, branches: list[tuple[Condition, AnswerNode]], trials: int) -> Division:
         conditions = tuple(condition for condition, _ in branches)
-        cuts = self._cuts_meant(place, conditions[0]) if len(conditions) == 2 else []
+        if self._allowance is None or len(conditions) != 2:
+            return place.divided(conditions)
+        cuts = _cuts_meant(place, conditions[0], self._allowance, self.rules.algorithm)
         divisions = (place.divided(tuple(_moved(condition, cut) for condition in conditions)) for cut in cuts)
         if len(cuts) < 2 or trials == _DEEPEST_TRIAL:
             return next(divisions, None) or place.divided(conditions)
@@ -71,23 +74,24 @@ class Walk:
                 break
         return min(tried, key=lambda pair: pair[0])[1]
 
-    def _cuts_meant(self, place: Place, condition: Condition) -> list[float]:
-        """The best of the cuts that a rounded threshold could stand for, by their lower values. None if it is clear."""
-        column = place.data.names.index(condition.column)
-        if self._allowance is None or condition.operator in ("=", "in") or place.data.columns[column].is_categorical:
-            return []
-        threshold, allowance = condition.value, self._allowance(condition.value)
-        values = place.node.values(column)
-        if not ((values >= threshold - allowance) & (values <= threshold + allowance)).any():
-            return []
-        algorithm = self.rules.algorithm
-        below, above, scores = place.once(
-            ("cuts", algorithm, column), lambda: score_cuts(place.node, algorithm, column)
-        )
-        is_near = (below <= threshold + allowance) & (above > threshold - allowance)
-        is_best = is_near & (scores > scores[is_near].max(initial=-np.inf) - TIE)
-        distances = np.abs(below[is_best] / 2 + above[is_best] / 2 - threshold)
-        return below[is_best][np.argsort(distances, kind="stable")].tolist()
+
+def _cuts_meant(
+    place: Place, test: Condition, allowance: Callable[[float], float], algorithm: Algorithm
+) -> list[float]:
+    """The best of the cuts that a rounded threshold could stand for, by their lower values; none if it is clear."""
+    column = place.data.names.index(test.column)
+    if test.operator in ("=", "in") or place.data.columns[column].is_categorical:
+        return []
+    lowest, highest = test.value - allowance(test.value), test.value + allowance(test.value)
+    values = place.node.values(column).astype(float, copy=False)
+    if not ((values >= lowest) & (values <= highest)).any():
+        return []
+    key = "cuts", algorithm.cut_criterion, column
+    below, above, scores = place.once(key, lambda: score_cuts(place.node, algorithm, column))
+    is_near = (below <= highest) & (above > lowest)
+    is_best = is_near & (scores > scores[is_near].max(initial=-np.inf) - TIE)
+    distances = np.abs(below[is_best] / 2 + above[is_best] / 2 - test.value)
+    return below[is_best][np.argsort(distances, kind="stable")].tolist()
 
 
 def _moved(condition: Condition, cut: float) -> Condition:
