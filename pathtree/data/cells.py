@@ -102,7 +102,7 @@ def cells_of_codes(codes: Array, distinct: Sequence[Any], name: str) -> Cells:
 
 def has_huge(numbers: Array) -> bool:
     """Whether any number is so large that a float cannot tell it from the next whole number."""
-    return bool(((numbers >= LARGEST_EXACT) | (numbers <= -LARGEST_EXACT)).any())
+    return bool((np.abs(numbers, dtype=float) >= LARGEST_EXACT).any())
 
 
 def refuse_merged_integers(values: Iterable[Any], name: str) -> None:

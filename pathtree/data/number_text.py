@@ -16,7 +16,15 @@ _MISSING_WORDS = {"na", "n/a", "n.a.", "#n/a", "<na>", "nan", "-nan", "+nan", "n
 _MISSING_WORDS |= {"-", "--", "\u2013", "\u2014", "."}
 
 _SIGNS = "$€£¥%"
-_AS_NAN = dict.fromkeys([*BLANKS, "NA", "N/A", "null", "NULL"], "nan")
+
+
+class _Floats(dict[str, float]):
+    __missing__ = staticmethod(float)
+
+
+HOLES = dict.fromkeys([*BLANKS, "NA", "N/A", "null", "NULL"], np.nan)
+# As `float`, but NaN for the usual holes. It runs for each cell of a large file, and no Python frame is entered.
+float_or_nan = _Floats(HOLES).__getitem__
 
 
 def looks_missing(word: str) -> bool:
@@ -98,7 +106,7 @@ def plain_numbers(cells: Sequence[str], mark: str) -> Array | None:
         return None
     spelled = (cell.replace(",", ".") for cell in cells) if mark == "," else cells
     try:
-        numbers = np.array([float(_AS_NAN.get(cell, cell)) for cell in spelled])
+        numbers = np.fromiter(map(float_or_nan, spelled), float, len(cells))
     except ValueError:
         return None
     return numbers if np.isfinite(numbers).any() else None

@@ -14,10 +14,8 @@ from typing import Any
 import numpy as np
 
 from ..data.columns import Array
-from ..data.number_text import plain_numbers
+from ..data.number_text import HOLES, float_or_nan, plain_numbers
 
-# NumPy stops at a hole, so each is respelled as a NaN that no one would type, and put back in columns of text.
-_NAN_FOR = {"": "+nAn", "?": "-nAn", "NA": "+naN"}
 _SWAP_MARKS = bytes.maketrans(b",.", b".,")
 
 
@@ -42,59 +40,66 @@ class PlainNumbers(Sequence[str]):
         return iter(self.fetch())
 
 
-def parse_in_bulk(body: str, heads: Sequence[Sequence[str]], delimiter: str, mark: str) -> list[Sequence[str]] | None:
-    """The columns of `body`, which holds only rows of data and whose columns begin as `heads` do. None if in doubt."""
-    numbers = [plain_numbers(head, mark) for head in heads]
-    is_plain = [head is not None for head in numbers]
-    # Columns with few values may be wanted as categories, and the last one usually is.
-    repeats = [index for index, head in enumerate(heads) if is_plain[index] and 10 * len(set(head)) < len(head)]
-    is_plain[-1] &= len(heads) - 1 not in repeats
+def parse_in_bulk(
+    body: str, heads: Sequence[Sequence[str]], delimiter: str, mark: str, as_text: set[int]
+) -> list[Sequence[str]] | None:
+    """The columns of `body`, which holds only rows of data and whose columns begin as `heads` do. None if in doubt.
+
+    Columns that are likely to be wanted `as_text` are not parsed, which saves a second pass.
+    """
+    plain = [i for i, head in enumerate(heads) if i not in as_text and plain_numbers(head, mark) is not None]
     has_odd_space = delimiter == " " and (not body.isascii() or any(char in body for char in '"\v\f\x1c\x1d\x1e\x1f'))
-    if not any(is_plain) or delimiter in mark + "." or has_odd_space or '"' in body and body.count('"') % 2:
+    if delimiter in mark + "." or has_odd_space or '"' in body and body.count('"') % 2:
         return None
-    types = {index: float if plain else object for index, plain in enumerate(is_plain)}
-    has_holes = any(hole in head for head in heads for hole in _NAN_FOR)
-    found = None if has_holes else _load(_swapped(body, mark), types, delimiter)
-    respelled = _NAN_FOR if found is None else {}
-    if respelled and delimiter != " " and not any(spelled in body for spelled in respelled.values()):
-        found = _load(_holes_as_nan(_swapped(body, mark), delimiter), types, delimiter)
+    types = {index: float if index in plain else object for index in range(len(heads))}
+    holey = [index for index in plain if not HOLES.keys().isdisjoint(heads[index])]
+    found = _load(_swapped(body, mark), types, delimiter, holey)
+    if found is None and holey != plain:
+        found, holey = _load(_swapped(body, mark), types, delimiter, plain), plain
     if found is None:
         return None
-    texts = {index: _as_written(found[index], mark, respelled) for index in types if not is_plain[index]}
-    # After a space, a quote opens a cell for the csv module, but not for NumPy.
-    if '"' in body and any('"' in "".join(cells) for cells in texts.values()):
+    texts = {index: _swapped_cells(found[index].tolist(), mark) for index in types if index not in plain}
+    words = "".join(map("".join, texts.values())) if holey or '"' in body else ""
+    # After a space, a quote opens a cell for the csv module only. And `float` takes 1_000 and other scripts' digits.
+    if '"' in words or holey and _oddities(words) != _oddities(body):
         return None
-    holey = np.arange(len(found[0]))
-    for index in types.keys() - texts.keys():
-        holey = holey[np.isnan(found[index][holey])]
-    if any(not any(cells[row].strip() for cells in texts.values()) for row in holey.tolist()):
+    rows = np.arange(len(found[0]))
+    for index in plain:
+        rows = rows[np.isnan(found[index][rows])]
+    for cells in texts.values():
+        rows = np.array([row for row in rows.tolist() if not cells[row].strip()], int)
+    if len(rows):
         return None  # perhaps an empty row
-    unasked, is_marked = len(texts), mark in body
 
     def fetch(index: int) -> Sequence[str]:
-        """Each call is another pass, so the second also fetches what is likely to be asked for next."""
+        """Each call costs a pass, so it also fetches the other columns that may be wanted as categories."""
         if index not in texts:
-            wanted = sorted({index, *(repeats if len(texts) > unasked else ())} - texts.keys())
-            cells = _load(body, dict.fromkeys(wanted, object), delimiter, wanted) or {}
-            texts.update({other: _as_written(cells[other], ".", {}) for other in wanted})
+            wanted = [i for i in plain if i == index or i not in texts and 10 * len(set(heads[i])) < len(heads[i])]
+            cells = _load(body, dict.fromkeys(wanted, object), delimiter, [], wanted) or {}
+            texts.update({other: cells[other].tolist() for other in wanted})
         return texts[index]
 
-    return [
-        PlainNumbers(found[index].copy(), mark, is_marked, head, partial(fetch, index))
-        if is_plain[index]
-        else texts[index]
-        for index, head in enumerate(heads)
-    ]
+    is_marked = mark in body
+    numbers = {i: PlainNumbers(found[i], mark, is_marked, heads[i], partial(fetch, i)) for i in plain}
+    return [numbers[index] if index in numbers else texts[index] for index in types]
 
 
-def _load(body: str, types: dict[int, Any], delimiter: str, only: list[int] | None = None) -> dict[int, Array] | None:
+def _load(
+    body: str, types: dict[int, Any], delimiter: str, holey: list[int], only: list[int] | None = None
+) -> dict[int, Array] | None:
     lines, dtype = body.split("\n"), np.dtype([(str(index), kind) for index, kind in types.items()])
+    options: dict[str, Any] = {"converters": dict.fromkeys(holey, float_or_nan), "usecols": only, "encoding": None}
     try:
-        records = np.loadtxt(lines, dtype, None, delimiter.strip(" ") or None, usecols=only, quotechar='"', ndmin=1)
+        records = np.loadtxt(lines, dtype, None, delimiter.strip(" ") or None, quotechar='"', ndmin=1, **options)
     except ValueError:
         return None
-    is_line_by_line = len(records) == len(lines) - lines.count("") and max(map(len, lines)) < csv.field_size_limit()
+    lengths = np.fromiter(map(len, lines), int, len(lines))
+    is_line_by_line = len(records) == np.count_nonzero(lengths) and lengths.max() < csv.field_size_limit()
     return {index: records[str(index)] for index in types} if is_line_by_line else None
+
+
+def _oddities(text: str) -> int:
+    return text.count("_") + (0 if text.isascii() else len(text.encode(errors="surrogatepass")) - len(text))
 
 
 def _swapped(text: str, mark: str) -> str:
@@ -104,18 +109,5 @@ def _swapped(text: str, mark: str) -> str:
     return text.encode(errors="surrogatepass").translate(_SWAP_MARKS).decode(errors="surrogatepass")
 
 
-def _as_written(cells: Array, mark: str, respelled: dict[str, str]) -> list[str]:
-    joined = _swapped("\n".join(cells.tolist()), mark)
-    for hole, spelled in respelled.items():
-        joined = joined.replace(spelled, hole)
-    return joined.split("\n")
-
-
-def _holes_as_nan(body: str, delimiter: str) -> str:
-    body = f"\n{body}\n"
-    for hole, spelled in _NAN_FOR.items():
-        if hole in body:
-            # Twice between delimiters, since neighbouring holes share one.
-            for before, after in [(delimiter, delimiter)] * 2 + [("\n", delimiter), (delimiter, "\n")]:
-                body = body.replace(before + hole + after, before + spelled + after)
-    return body[1:]
+def _swapped_cells(cells: list[str], mark: str) -> list[str]:
+    return cells if mark == "." else _swapped("\n".join(cells), mark).split("\n")

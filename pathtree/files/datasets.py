@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from ..data.cells import Cells, training_column, values_for
 from ..data.columns import default_names, value_text
 from ..data.dataset import Dataset, kinds_summary
@@ -22,7 +24,7 @@ from ..table.table import PathTable
 from .delimited import decode, read_delimited
 from .disk import STANDARD_INPUT, FilePath, name_of, naming, read_bytes, suffix_of
 from .kinds import KindReader, Spellings, Stray
-from .sheet import Hints, Names, ReadOptions, Sheet
+from .sheet import Hints, Names, ReadOptions, Sheet, listed
 
 _FEWEST_ROWS_FOR_AN_ID, _FEWEST_ROWS_TO_DOUBT_A_TARGET = 10, 20
 _MAT_OPENINGS = (b"MATLAB 5.0 MAT", b"MATLAB 7.3 MAT", b"# Created by Octave", b"Octave-1-", b"\x89HDF")
@@ -64,7 +66,8 @@ def read_training_file(
     """With `count_from_one`, columns without names are x1, x2 and so on, as the coursework numbers its features."""
     with naming(path):
         is_name = isinstance(target, str) and not target.lstrip("x").isdecimal()
-        hints = Hints(frozenset([folded(str(target))] if is_name else []))
+        as_text = ",".join(map(str, [-1 if target is None else target, *listed(options.categorical)])).split(",")
+        hints = Hints(frozenset([folded(str(target))] if is_name else []), as_text=frozenset(map(folded, as_text)))
         sheet = _read_sheet(read_bytes(path), suffix_of(path), options, hints, for_prediction=False)
         label, features = _roles(sheet, target, options.ignore, count_from_one and sheet.header is None)
         reader, forced = KindReader(sheet, options, Reading()), sheet.find_all(options.categorical)
@@ -77,7 +80,7 @@ def read_training_file(
             sheet.cautions.append(f"left out {names}, in which no value repeats (--categorical keeps such a column)")
         columns, values = zip(*(training_column(sheet.names[index], cells[index]) for index in features))
         classes, labels = training_column(sheet.names[label] if sheet.header else "class", cells[label])
-        count = len(set(labels.tolist()) - {-1})
+        count = np.count_nonzero(np.bincount(labels + 1)[1:])
         if target is None and not sheet.is_labelled and _FEWEST_ROWS_TO_DOUBT_A_TARGET <= sheet.rows < 2 * count:
             raise InputError(
                 f"The last column, {sheet.names[label]!r}, has {count:,} values in {sheet.rows:,} rows, so it is "
@@ -172,6 +175,9 @@ def rows_of(
         frozenset(folded(column.name) for column in known),
         frozenset(folded(value_text(value)) for column in known for value in column.categories),
         by_position=not table.named,
+        as_text=frozenset(
+            [*(folded(column.name) for column in known if column.is_categorical), "" if table.named else "-1"]
+        ),
     )
     sheet = _read_sheet(content, suffix, options, hints, for_prediction=True)
     reader = KindReader(sheet, options, table.reading or Reading())
@@ -197,6 +203,7 @@ def typed_row(text: str, table: PathTable) -> Frame:
     options, reading = ReadOptions(header=False, delimiter=delimiter), table.reading or Reading()
     try:
         sheet = read_delimited(text, options, Hints())
+        sheet.marks = set() if "," in text or reading.decimal == "," else {"."}
         if len(sheet.columns) != len(table.columns):
             names = listing(column.name for column in table.columns)
             raise InputError(

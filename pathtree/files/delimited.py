@@ -6,10 +6,13 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 
-from ..data.number_text import is_number, shown_marks
+from ..data.columns import default_names
+from ..data.date_text import is_date
+from ..data.number_text import BLANKS, is_number, shown_marks
 from ..data.spelling import folded
 from ..errors import InputError
 from ..phrases import counted
@@ -22,6 +25,7 @@ from .sheet import Hints, ReadOptions, Row, Sheet
 _DELIMITERS = "\t;|, "
 _ROWS_TO_JUDGE_A_DELIMITER = 100
 _ROWS_TO_JUDGE_A_COLUMN = 500
+_CHARACTERS_TO_JUDGE_QUOTES = 100_000
 _QUICK_FROM_CHARACTERS = 200_000
 _END = "\x1e"
 
@@ -54,24 +58,32 @@ def read_delimited(text: str, options: ReadOptions, hints: Hints) -> Sheet:
     layout = find_layout(head, options.header, hints)
     first_line = head[layout.first_data_row][0] if layout.first_data_row < len(head) else 0
     body = text.split("\n", first_line - 1)[-1] if first_line else ""
-    missing = ("NA",) if _has_bare_na(text, body, delimiter) else ()
-    if missing:
-        body = '"'.join(part if i % 2 else part.replace("NA", "?") for i, part in enumerate(body.split('"')))
-    sheet = _read_quickly(body, first_line, layout, delimiter, options.decimal)
+    missing: tuple[str, ...] = ()
+    if '"' in text and "NA" in body and _is_from_r(text, body, delimiter):
+        length, body = len(body), _without_bare_na(body, delimiter)
+        missing = ("NA",) if len(body) < length else ()
+    sheet = _read_quickly(body, first_line, layout, delimiter, options.decimal, hints)
     sheet = sheet or _read_carefully(body, first_line, layout, delimiter)
     sheet.delimiter, sheet.missing = delimiter, missing
     return sheet
 
 
-def _has_bare_na(text: str, body: str, delimiter: str) -> bool:
+def _is_from_r(text: str, body: str, delimiter: str) -> bool:
     """R quotes every word, even one that needs no quotes, so its bare NA is not a word."""
-    if '"' not in text or "NA" not in body:
-        return False
-    bare = f"\n{body}\n".split('"')[::2]
-    letters = r"(?<![^\s{0}])(?:NA|NaN|-?Inf|TRUE|FALSE)(?![^\s{0}])|(?<=\d)e(?=[+-]\d)".format(re.escape(delimiter))
-    has_no_words = not re.search(r"[^\W\d_]", re.sub(letters, "", '"'.join(bare)))
-    is_overquoted = any(re.fullmatch(r"\w+", quoted) for quoted in text.split('"', 200)[1:-1:2])
-    return is_overquoted and has_no_words and any("NA" in part for part in bare)
+    bare = " ".join(body[:_CHARACTERS_TO_JUDGE_QUOTES].split('"')[::2]).replace(delimiter, " ").split()
+    words = (
+        cell for cell in set(bare[: -1 if len(body) > _CHARACTERS_TO_JUDGE_QUOTES else None]) if not is_number(cell)
+    )
+    has_no_words = all(word in ("NA", "NaN", "TRUE", "FALSE") or not re.search(r"[^\W\d]", word) for word in words)
+    return has_no_words and any(map(str.isalnum, text[:_CHARACTERS_TO_JUDGE_QUOTES].split('"')[1:-1:2]))
+
+
+def _without_bare_na(body: str, delimiter: str) -> str:
+    pieces, quotes = re.split(r"NA(?![^\s{0}])(?<![^\s{0}]NA)".format(re.escape(delimiter)), body), 0
+    for index, piece in enumerate(pieces[:-1]):
+        quotes += piece.count('"')
+        pieces[index] += "NA" if quotes % 2 else "?"
+    return "".join(pieces)
 
 
 def _read_carefully(body: str, first_line: int, layout: Layout, delimiter: str) -> Sheet:
@@ -119,22 +131,33 @@ def _find_delimiter(text: str, hints: Hints) -> str:
     first_line = next((line.strip() for line in _lines(text) if line.strip()), "")
     if stated := re.fullmatch(r'"?sep=([^"])"?', first_line):  # Excel's own convention
         return stated[1]
-    splits: dict[str, list[Row]] = {}
+    splits: dict[str, list[Row]] = {delimiter: [] for delimiter in _DELIMITERS}
+    bare = "".join(text[:_CHARACTERS_TO_JUDGE_QUOTES].split('"')[::2])
     for delimiter in _DELIMITERS:
-        try:
-            splits[delimiter] = [row for _, row in _head(text, delimiter, _ROWS_TO_JUDGE_A_DELIMITER)]
-        except InputError:
-            splits[delimiter] = []
-    if folded(first_line.strip('"')) in hints.names and all(is_number(row[0].strip()) for row in splits["\t"][1:]):
-        return "\t"  # a single column, whose commas are decimal marks
+        with suppress(InputError):
+            if delimiter in bare + "\t":
+                splits[delimiter] = [row for _, row in _head(text, delimiter, _ROWS_TO_JUDGE_A_DELIMITER)]
+    if folded(first_line.strip('"')) in hints.names and all(_is_one_value(row[0], hints) for row in splits["\t"][1:]):
+        return "\t"  # a single column, whose commas and spaces are part of its values
+    if any(len(row) > 1 for row in splits["\t"][-1:]):  # else a title of two words would favour spaces
+        splits["\t"] = list(dropwhile(lambda row: len(row) == 1, splits["\t"]))
     evenness = {delimiter: _evenness(rows) for delimiter, rows in splits.items()}
     spaced = [cell for row in splits[" "][len(splits[" "]) // 2 :] for cell in row if "," in cell]
-    if evenness[" "] and spaced and all(map(is_number, spaced)):
+    if (
+        evenness[" "]
+        and spaced
+        and all(map(is_number, spaced))
+        and not (evenness[","] == 1 and len(splits[" "][0]) == 1)
+    ):
         evenness[","] = 0
     elif max(evenness[delimiter] for delimiter in ";|,") >= 0.5:
         evenness[" "] = 0
     best = max(_DELIMITERS, key=evenness.__getitem__)
     return best if evenness[best] else ","
+
+
+def _is_one_value(line: str, hints: Hints) -> bool:
+    return (cell := line.strip()) in BLANKS or is_number(cell) or is_date(cell) or folded(cell) in hints.values
 
 
 def _evenness(rows: Sequence[Row]) -> float:
@@ -148,7 +171,9 @@ def _evenness(rows: Sequence[Row]) -> float:
     return len(usual) / len(rows) if splits_content and not leaves_delimiters else 0
 
 
-def _read_quickly(body: str, first_line: int, layout: Layout, delimiter: str, decimal: str | None) -> Sheet | None:
+def _read_quickly(
+    body: str, first_line: int, layout: Layout, delimiter: str, decimal: str | None, hints: Hints
+) -> Sheet | None:
     if len(body) < _QUICK_FROM_CHARACTERS or layout.width == 1 and "\n\n" in body:
         return None
     sample = [row for _, row in _head(body, delimiter, _ROWS_TO_JUDGE_A_COLUMN, first_line)]
@@ -156,7 +181,12 @@ def _read_quickly(body: str, first_line: int, layout: Layout, delimiter: str, de
         return None
     heads = list(zip(*sample))
     shows_comma = any("," in shown_marks(head[:CELLS_TO_JUDGE_A_MARK]) for head in heads)
-    columns = parse_in_bulk(body, heads, delimiter, decimal or ("," if shows_comma and delimiter != "," else "."))
+    mark = decimal or ("," if shows_comma and delimiter != "," else ".")
+    names = layout.header or default_names(layout.width)
+    as_text = {
+        i for i, name in enumerate(names) if not name or {folded(name), str(i), str(i - len(names))} & hints.as_text
+    }
+    columns = parse_in_bulk(body, heads, delimiter, mark, as_text)
 
     @cache
     def numbers() -> list[int]:

@@ -195,19 +195,24 @@ class KindReader:
         shown = shown_marks(marked[:CELLS_TO_JUDGE_A_MARK]) or shown_marks(marked)
         if shown or not marked:
             return max(sorted(shown or "."), key=lambda mark: sum(mark in word for word in marked))
-        if mark := self._unshown_mark("." if "." in marked[0] else ","):
+        # If every number is like 1.234, their order is the same under either mark; beside 950 it is not.
+        is_harmless = len(marked) == len(text.solid) and not any("," in word for word in marked)
+        if mark := self._unshown_mark("." if "." in marked[0] else ",", is_harmless):
             return mark
         raise text.error(marked[0], "may hold a decimal mark or a thousands separator. Give --decimal . or --decimal ,")
 
-    def _unshown_mark(self, used: str) -> str:
+    def _unshown_mark(self, used: str, is_harmless: bool = False) -> str:
         """The decimal mark of a column in which `used` is always followed by three digits, or "" if it is open."""
         marks, old = self._marks_in_file, self._remembers
-        delimiter = old.delimiter if len(self._sheet.columns) == 1 else self._sheet.delimiter
+        delimiter = len(self._sheet.columns) == 1 and old.delimiter or self._sheet.delimiter
         if marks in ({used}, {old.decimal}) or marks == {"."} and delimiter == ",":
             return _only(marks)
-        if not marks and old.decimal and delimiter == old.delimiter:  # another delimiter suggests another source
+        if (
+            not marks and old.decimal and (delimiter == old.delimiter or len(self._sheet.columns) == 1)
+        ):  # another delimiter suggests another source
             return old.decimal
-        return "." if used == "." and not marks and delimiter != ";" and old.decimal != "," else ""
+        suits_a_point = delimiter == "," or is_harmless and delimiter != ";"
+        return "." if used == "." and suits_a_point and not marks and old.decimal != "," else ""
 
     def _plain_numbers(self, text: _Text) -> Cells | None:
         """What `_numbers` gives, without examining each cell, where the mark is known and `float` can do the rest."""

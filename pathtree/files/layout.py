@@ -9,7 +9,7 @@ from itertools import islice
 
 from ..data.columns import refuse_repeated_names
 from ..data.number_text import is_number, looks_missing
-from ..data.spelling import tidy
+from ..data.spelling import folded, tidy
 from ..errors import InputError
 from ..phrases import counted
 from .bulk import PlainNumbers
@@ -78,7 +78,9 @@ def find_layout(head: Sequence[tuple[int, Row]], header: bool | None, hints: Hin
     most = max(filled(row[:width]) for row in top)
     start = next((i for i, row in enumerate(top) if fits(row) and filled(row) >= max(min(2, most), most - 1)), 0)
     whole = next((i for i, row in enumerate(top) if fits(row) and filled(row) == most), 0)
-    if whole > start and header is not False and rows[start][0].strip() and verdict(whole):
+    if width == 1 and header is not False:  # only its name can tell a lone column's header from a title
+        start = next((i for i, row in enumerate(top) if folded(row[0]) in hints.names - hints.values), 0)
+    elif whole > start and header is not False and rows[start][0].strip() and verdict(whole):
         start = whole  # a title of several cells
     elif start and not has_header(start):
         # Without a header below them, only lines of one cell are surely not data.

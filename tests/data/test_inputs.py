@@ -1,10 +1,13 @@
 """Every container gives the same Dataset, and each column keeps its kind."""
 
-from datetime import date, datetime
+import sqlite3
+from collections import namedtuple
+from datetime import date, datetime, time, timedelta
 
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 
 from pathtree import InputError, fit
@@ -32,6 +35,11 @@ NULLABLE = {"text": "string", "flag": "boolean", "count": "Int64", "size": "Floa
         pd.DataFrame(COLUMNS),
         pd.DataFrame(COLUMNS, dtype=object),
         pd.DataFrame(COLUMNS).astype(NULLABLE),
+        pa.table(COLUMNS),
+        pa.concat_tables([pa.table(COLUMNS)[:1], pa.table(COLUMNS)[1:]]),
+        pa.record_batch(COLUMNS),
+        pa.table(COLUMNS).to_pandas(types_mapper=pd.ArrowDtype),
+        [namedtuple("Row", COLUMNS)(*row) for row in ROWS],
         pl.DataFrame(COLUMNS),
         pl.DataFrame(COLUMNS).with_columns(pl.col("text").cast(pl.Categorical), pl.col("day").cast(pl.Datetime("ns"))),
     ],
@@ -74,6 +82,92 @@ def test_frames_match_by_name_and_arrays_by_position():
         table.predict(frame[["b"]])
 
 
+def database_rows(frame):
+    connection = sqlite3.connect(":memory:")
+    connection.row_factory = sqlite3.Row
+    frame.to_sql("t", connection)
+    return connection.execute("select * from t").fetchall()
+
+
+@pytest.mark.parametrize(
+    "container",
+    [
+        pa.table,
+        lambda frame: list(frame.itertuples()),
+        lambda frame: [row for _, row in frame.iterrows()],
+        lambda frame: list(frame.to_records()),
+        lambda frame: frame.rename(columns=str.upper),
+        database_rows,
+    ],
+)
+def test_whatever_has_names_is_matched_by_name(container):
+    frame = pd.DataFrame({"a": [1, 2, 3, 4], "b": [4, 3, 2, 1]})
+    table = fit(frame, list("xxyy"))
+    assert table.predict(container(frame[["b", "a"]])).tolist() == list("xxyy")
+    assert table.predict(namedtuple("Row", "b a")(1, 4)).tolist() == ["y"]
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        [timedelta(0), None, timedelta(minutes=90)],
+        [time(0), None, time(1, 30)],
+        [np.timedelta64(0, "ns"), None, np.timedelta64(5400 * 10**9, "ns")],
+        pd.Series(pd.to_timedelta(["0s", None, "90min"])),
+        pd.Series([timedelta(0), None, timedelta(minutes=90)], dtype="duration[s][pyarrow]"),
+        pd.Series([0, np.nan, 5400], dtype="Sparse[float]"),
+        pl.Series([time(0), None, time(1, 30)]),
+        pl.Series([timedelta(0), None, timedelta(minutes=90)]),
+        pl.Series([0, None, 5400], dtype=pl.Int128),
+        pa.array([0, None, 5400], pa.duration("s")),
+        pa.array([0, None, 5400], pa.time32("s")),
+    ],
+)
+def test_times_durations_and_rare_types_are_numbers(column):
+    data = as_dataset({"a": column}, [0, 1, 1])
+    np.testing.assert_array_equal(data.values, [[0, np.nan, 5400]])
+
+
+def test_sparse_integers_and_arrow_dictionaries():
+    data = as_dataset({"a": pd.Series([0, 3], dtype="Sparse[int]"), "b": pa.array([7, 5]).dictionary_encode()}, [0, 1])
+    assert (data.values[0].tolist(), data.columns[1].categories) == ([0, 3], (7, 5))
+
+
+HUGE = [2**53, 2**53 + 1]
+
+
+@pytest.mark.parametrize(
+    "column", [HUGE, np.array(HUGE), -np.array(HUGE), pl.Series(HUGE), [*HUGE, 0.5], pa.array(HUGE)]
+)
+def test_integers_that_a_float_would_merge_are_refused(column):
+    with pytest.raises(InputError, match="9007199254740993, which are too long"):
+        as_dataset({"a": column}, range(len(column)))
+
+
+@pytest.mark.parametrize("container", [list, pl.Series, pa.array, lambda values: pd.Series(values, dtype="Int64")])
+def test_such_integers_with_holes_are_kept_apart_as_categories(container):
+    X = {"a": container([*HUGE, None])}
+    assert fit(X, [0, 1, 0], "id3").predict(X).tolist()[:2] == [0, 1]
+    assert as_dataset({"a": container(HUGE)}, [0, 1], categorical="all").columns[0].categories == tuple(HUGE)
+
+
+@pytest.mark.parametrize(
+    "column",
+    [np.float32([0.1, np.nan]), pd.Series([0.1, None], dtype="Float32"), pl.Series([0.1, None], dtype=pl.Float32)],
+)
+def test_float32_stays_float32_and_its_categories_are_short_decimals(column):
+    assert as_dataset({"a": column}, [0, 1]).values[0].dtype == np.float32
+    assert as_dataset({"a": column}, [0, 1], categorical="a").columns[0].categories == (0.1,)
+
+
+def test_a_dataset_is_taken_as_it_is_and_a_part_of_it_forgets_absent_categories():
+    data = as_dataset({"a": list("pqr"), "b": pd.Categorical(list("pqr"))}, [0, 1, 2])
+    assert as_dataset(data) is data
+    part = data.take(np.array([2, 0]))
+    assert [column.categories for column in part.columns] == [("p", "r"), ("p", "q", "r")]
+    assert (np.array(part.values).tolist(), part.labels.tolist(), part.classes) == ([[1, 0], [2, 0]], [2, 0], (0, 1, 2))
+
+
 def test_pandas_default_labels_match_by_label():
     frame = pd.DataFrame([[1, 1], [2, 1], [8, 1], [9, 1]])
     assert fit(frame, list("aabb")).predict(frame[[1, 0]]).tolist() == list("aabb")
@@ -108,6 +202,8 @@ def test_the_input_is_never_changed():
         ([[1], [2]], [[0, 1], [1, 0]], "2 columns"),
         ([[1], [2]], None, "No labels"),
         ([], [], "empty"),
+        ([{"a": 1}, [2]], [0, 1], "Some rows name their values"),
+        ([pd.Series([1, 2], ["a", "a"])], [0], "Two columns"),
         ([[[1]], [[2]]], [0, 1], "container"),
         (np.zeros((2, 2, 2)), [0, 1], "shape"),
         ("data.csv", [0], "not str"),

@@ -195,7 +195,7 @@ def test_the_reading_is_no_part_of_equality_or_of_a_diff(shell):
     table = pathtree.load("m.json")
     assert table.reading == Reading(";", ",", width=2, places=(0,), target_place=1)
     assert table == replace(table, reading=None) and pathtree.diff(table, replace(table, reading=None)).identical
-    assert "accuracy" in shell("diff m.json m.json --data " + shell.write("price;y\n3.000;b\n"))
+    assert "A 1.000, B 1.000" in shell("diff m.json m.json --data " + shell.write("price;y\n3.000;b\n"))
 
 
 def typed_tree(column, *branches):

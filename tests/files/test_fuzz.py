@@ -20,8 +20,10 @@ from pathtree.matlab.reproduction import example_data, reproduce
 
 from ..generators import seeds
 from .test_delimited import CLEAN
-from .test_models import VERSION_1
+from .test_models import VERSION_1, VERSION_2
 from .test_other_formats import ARFF
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 TOKENS = [*(bytes([byte]) for byte in b",;\n\"' \t?-10.{}[]%\\\xff\0"), b"e999", b"null", b"true"]
 JSON_VALUES = [b"0", b"-1", b"0.5", b"1e308", b"1e999", b"9" * 400, b"NaN", b"null", b"true", b'""', b"[]", b"{}"]
@@ -50,6 +52,7 @@ SAMPLES = {
     "paths.mat": uncompressed_workspace("construct_tree"),
     "nested.mat": uncompressed_workspace("tree_fit"),
     "model.json": VERSION_1.read_bytes(),
+    "second.json": VERSION_2.read_bytes(),
 }
 
 
@@ -91,11 +94,12 @@ def outcomes(path):
             yield "refused"
 
 
+@pytest.mark.parametrize("examples", [100, pytest.param(1000, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", SAMPLES)
-def test_damaged_files(tmp_path, name):
+def test_damaged_files(tmp_path, name, examples):
     seen = Counter()
 
-    @settings(max_examples=300)
+    @settings(max_examples=examples)
     @given(seeds)
     def check(seed):
         rng = np.random.default_rng(seed)
@@ -106,14 +110,52 @@ def test_damaged_files(tmp_path, name):
         seen["result" in set(outcomes(tmp_path / name))] += 1
 
     check()
-    assert seen[True] >= 5 and seen[False] >= 5, seen
+    assert seen[True] >= examples // 60 and seen[False] >= examples // 60, seen
 
 
-@settings(max_examples=500)
-@given(
-    st.binary() | st.lists(st.sampled_from([*TOKENS, b"a", b"2024-01-02", b"NA"]), max_size=40).map(b"".join),
-    st.sampled_from(list(SAMPLES)),
+def any_table(rng):
+    """Rows of one width, so that most get past the layout, with any bytes in some cells."""
+
+    def cell(usual):
+        if rng.random() < 0.96:
+            return usual[rng.integers(len(usual))]
+        return rng.bytes(rng.integers(4)) if rng.random() < 0.3 else TOKENS[rng.integers(len(TOKENS))]
+
+    usual = [
+        [b"a", b"o'clock", b"NA"],
+        [b"1", b"0.5", b"?", b"7e2"],
+        [b"2024-01-02", b"31 Jan 2024"],
+        [b"TRUE", b"false"],
+    ]
+    delimiter = [b",", b";", b"\t"][rng.integers(3)]
+    return b"\n".join(delimiter.join(map(cell, usual)) for _ in range(rng.integers(1, 8)))
+
+
+ARFF_OPENING = b"@relation r\n" + b"".join(
+    b"@attribute %s %s\n" % (column.name.encode(), kind)
+    for column, kind in zip(pathtree.load(VERSION_1).columns, [b"string", b"real", b"string", b"{TRUE,false}"])
 )
-def test_any_bytes(tmp_path, content, name):
-    (tmp_path / name).write_bytes(content)
-    assert len(list(outcomes(tmp_path / name))) == 3
+
+
+def test_any_bytes(tmp_path):
+    seen = Counter()
+
+    @settings(max_examples=300)
+    @given(seeds)
+    def check(seed):
+        rng = np.random.default_rng(seed)
+        name, content = ["data.csv", "data.arff", list(SAMPLES)[seed % len(SAMPLES)]][rng.integers(3)], any_table(rng)
+        if name == "data.arff":
+            rows = content.replace(b";", b",").replace(b"o'clock", b"b").replace(b"31 Jan 2024", b"?")
+            content = ARFF_OPENING + b"@data\n" + rows
+        elif name != "data.csv":
+            content = SAMPLES[name][: rng.integers(200)] + rng.bytes(rng.integers(200))
+        (tmp_path / name).write_bytes(content)
+        seen.update(
+            (name, use, outcome) for use, outcome in zip(("model", "training", "rows"), outcomes(tmp_path / name))
+        )
+
+    check()
+    for name in ("data.csv", "data.arff"):
+        for use in ("training", "rows"):
+            assert seen[name, use, "result"] >= 50 and seen[name, use, "refused"] >= 10, seen

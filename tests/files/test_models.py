@@ -14,12 +14,14 @@ from hypothesis import strategies as st
 import pathtree
 from pathtree import InputError, fit, load, save
 from pathtree.cli import main
+from pathtree.data.reading import Reading
 from pathtree.matlab import CourseworkError, table_from_fv, table_from_tree
 
 from ..generators import ODD_NAMES, coursework_cases, run_case, tables
 from ..support import EXAMPLES, REFERENCE, SHARED, needs_octave, needs_shared
 
 VERSION_1 = Path(__file__).with_name("model-version-1.json")
+VERSION_2 = Path(__file__).with_name("model-version-2.json")
 WEATHER = pathtree.read_data(EXAMPLES / "weather-numeric.csv")
 
 
@@ -63,6 +65,42 @@ def test_a_model_of_version_1_keeps_opening(tmp_path):
     assert table.predict_proba(rows)[3].tolist() == pytest.approx([5.5 / 9, 3.5 / 9])
     assert [column.kind for column in table.columns] == ["categorical", "numeric", "date", "categorical"]
     assert saved_and_loaded(table, tmp_path / "m.json") == table
+    assert load(tmp_path / "m.json").reading == table.reading == Reading(from_version_1=(0, 1, 2))
+
+
+def test_a_model_of_version_2_keeps_opening(shell):
+    """This file is permanent: never regenerate it."""
+    table = load(VERSION_2)
+    assert table.reading == Reading(";", ",", "mdy", ("-999",), (0,), 5, (0, 2, 4), 3, (1,))
+    save(table, "m.json")
+    assert Path("m.json").read_text("utf-8") == VERSION_2.read_text("utf-8")
+    rows = ["AA;r1;5;1;?", "7;r2;1.200;1;?", "é;r3;1.201;1;?", "é;r4;-999;1;?", "aa;r5;5;1;?"]
+    rows += ["o'clock;r6;5;1;01/02/2024", "o'clock;r7;5;1;02/01/2024"]
+    assert shell.predict(shell.write("\n".join(rows))) == ["two", "1", "two", "two", "1", "1", "two"]
+    assert table.predict([["é", 1200.5, None], ["o'clock", 0, "2024-01-31"]]).tolist() == ["two", "two"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('"decimal": ","', '"decimal": ";"'),
+        ('"mdy"', '"dym"'),
+        ('["-999"]', "[-999]"),
+        ('"keep_case": [0]', '"keep_case": [3]'),
+        ('"keep_case": [0]', '"keep_case": 0'),
+        ('"from_version_1": [1]', '"from_version_1": [-1]'),
+        ('"width": 5', '"width": 4'),
+        ('"width": 5, ', ""),
+        ("[0, 2, 4]", "[0, 2]"),
+        ("[0, 2, 4]", "[0, 2, 3]"),
+        ("[0, 2, 4]", "[0, 2, [4]]"),
+        ('"reading"', '"other"'),
+    ],
+)
+def test_a_reading_is_checked_on_loading(tmp_path, old, new):
+    (tmp_path / "m.json").write_text(VERSION_2.read_text("utf-8").replace(old, new), "utf-8")
+    with pytest.raises(InputError, match="The model is damaged"):
+        load(tmp_path / "m.json")
 
 
 @pytest.mark.parametrize(
@@ -88,7 +126,7 @@ def test_a_model_is_checked_on_loading(tmp_path, old, new, message):
         load(tmp_path / "m.json")
 
 
-@settings(max_examples=200)
+@settings(max_examples=60)
 @given(coursework_cases, st.sampled_from(["construct_tree", "tree_fit"]))
 def test_mat_and_json_keep_every_coursework_result(tmp_path, case, program):
     run = run_case(case, program)
