@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, BooleanOptionalAction
 
 DATA_HELP = 'a CSV or other delimited file, .xlsx, .arff or .mat; "-" is standard input'
-MODEL_HELP = "a .json model, or a .mat workspace"
+MODEL_HELP = "a .json model, a .mat workspace, or a tree as text"
 
 
 def add_reading(command: ArgumentParser, for_training: bool = True) -> None:

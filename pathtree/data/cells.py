@@ -13,7 +13,6 @@ import numpy as np
 from ..errors import InputError
 from ..phrases import listing
 from .columns import EPOCH, LARGEST_EXACT, Array, Column, Kind, meaning, plain_number, seconds_of
-from .ranks import distinct_by_rank, rank
 
 
 class WrongType(InputError, TypeError):
@@ -143,9 +142,7 @@ def as_categories(cells: Cells, whole_as_int: bool = True) -> Cells:
     """The same column with each distinct number or date as a category."""
     if cells.kind == "categorical":
         return cells
-    values, codes = np.ascontiguousarray(cells.values), np.empty(len(cells.values), np.int32)
-    found = distinct_by_rank(values, codes, rank(values, codes))
-    codes[codes == len(found)] = -1
+    found, codes = _distinct_numbers(cells.values)
     # The short decimal, so that 0.1 is one category in either precision.
     distinct = (found.astype(str).astype(float) if found.dtype == np.float32 else found).tolist()
     if cells.kind == "date":
@@ -153,6 +150,21 @@ def as_categories(cells: Cells, whole_as_int: bool = True) -> Cells:
     elif whole_as_int and found.dtype.kind == "f":
         distinct = [plain_number(number) for number in distinct]
     return Cells("categorical", codes, distinct)
+
+
+def _distinct_numbers(values: Array) -> tuple[Array, Array]:
+    """The distinct numbers in order, and each row's position among them, or -1 for NaN."""
+    if len(values):
+        low, high = float(values.min()), float(values.max())
+        is_narrow = -(2**52) < low <= high < 2**52 and high - low < len(values)
+        if is_narrow and (values.dtype.kind != "f" or (values == np.floor(values)).all()):  # as labels usually are
+            offsets = values.astype(np.intp) - int(low)
+            is_present = np.bincount(offsets) > 0
+            found = (is_present.nonzero()[0] + int(low)).astype(values.dtype)
+            return found, (is_present.cumsum(dtype=np.int32) - 1).take(offsets)
+    holes = np.isnan(values)
+    found = np.unique(values[~holes])
+    return found, np.where(holes, -1, found.searchsorted(values)).astype(np.int32)
 
 
 def training_column(name: str, cells: Cells) -> tuple[Column, Array]:

@@ -47,12 +47,12 @@ def parse_in_bulk(
 
     Columns that are likely to be wanted `as_text` are not parsed, which saves a second pass.
     """
-    plain = [i for i, head in enumerate(heads) if i not in as_text and plain_numbers(head, mark) is not None]
+    plain = {i for i, head in enumerate(heads) if i not in as_text and plain_numbers(head, mark) is not None}
     has_odd_space = delimiter == " " and (not body.isascii() or any(char in body for char in '"\v\f\x1c\x1d\x1e\x1f'))
     if delimiter in mark + "." or has_odd_space or '"' in body and body.count('"') % 2:
         return None
     types = {index: float if index in plain else object for index in range(len(heads))}
-    holey = [index for index in plain if not HOLES.keys().isdisjoint(heads[index])]
+    holey = {index for index in plain if not HOLES.keys().isdisjoint(heads[index])}
     found = _load(_swapped(body, mark), types, delimiter, holey)
     if found is None and holey != plain:
         found, holey = _load(_swapped(body, mark), types, delimiter, plain), plain
@@ -74,8 +74,10 @@ def parse_in_bulk(
     def fetch(index: int) -> Sequence[str]:
         """Each call costs a pass, so it also fetches the other columns that may be wanted as categories."""
         if index not in texts:
-            wanted = [i for i in plain if i == index or i not in texts and 10 * len(set(heads[i])) < len(heads[i])]
-            cells = _load(body, dict.fromkeys(wanted, object), delimiter, [], wanted) or {}
+            wanted = [
+                i for i in sorted(plain) if i == index or i not in texts and 10 * len(set(heads[i])) < len(heads[i])
+            ]
+            cells = _load(body, dict.fromkeys(wanted, object), delimiter, set(), wanted) or {}
             texts.update({other: cells[other].tolist() for other in wanted})
         return texts[index]
 
@@ -85,7 +87,7 @@ def parse_in_bulk(
 
 
 def _load(
-    body: str, types: dict[int, Any], delimiter: str, holey: list[int], only: list[int] | None = None
+    body: str, types: dict[int, Any], delimiter: str, holey: set[int], only: list[int] | None = None
 ) -> dict[int, Array] | None:
     lines, dtype = body.split("\n"), np.dtype([(str(index), kind) for index, kind in types.items()])
     options: dict[str, Any] = {"converters": dict.fromkeys(holey, float_or_nan), "usecols": only, "encoding": None}

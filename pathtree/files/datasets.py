@@ -7,6 +7,7 @@ import shlex
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -61,14 +62,20 @@ class TrainingFile:
 
 
 def read_training_file(
-    path: FilePath, target: str | int | None, options: ReadOptions, count_from_one: bool = False
+    path: FilePath,
+    target: str | int | None,
+    options: ReadOptions,
+    count_from_one: bool = False,
+    content: bytes | None = None,
 ) -> TrainingFile:
-    """With `count_from_one`, columns without names are x1, x2 and so on, as the coursework numbers its features."""
+    """With `count_from_one`, columns without names start at x1, as in the coursework. `content` replaces the file's."""
     with naming(path):
         is_name = isinstance(target, str) and not target.lstrip("x").isdecimal()
         as_text = ",".join(map(str, [-1 if target is None else target, *listed(options.categorical)])).split(",")
         hints = Hints(frozenset([folded(str(target))] if is_name else []), as_text=frozenset(map(folded, as_text)))
-        sheet = _read_sheet(read_bytes(path), suffix_of(path), options, hints, for_prediction=False)
+        sheet = _read_sheet(
+            read_bytes(path) if content is None else content, suffix_of(path), options, hints, for_prediction=False
+        )
         label, features = _roles(sheet, target, options.ignore, count_from_one and sheet.header is None)
         reader, forced = KindReader(sheet, options, Reading()), sheet.find_all(options.categorical)
         cells = _inferred(reader, sheet, sorted([*features, label]), forced, label)
@@ -129,9 +136,8 @@ def _inferred(reader: KindReader, sheet: Sheet, indexes: list[int], forced: set[
         return cells
     advice = errors[min(errors)].advice
     alike = {index: str(error) for index, error in errors.items() if error.advice == advice}
-    names = ",".join(
-        sheet.names[i] if "," not in sheet.names[i] and sheet.names[i][0] != "-" else str(i) for i in alike
-    )
+    # A name that a shell or a list of names would misread is given by its position.
+    names = ",".join(name if "," not in (name := sheet.names[i]) and name[0] != "-" else str(i) for i in alike)
     raise InputError(f"{first_few([*alike.values()], 5, ' ')} {advice.format(shlex.quote(names))}")
 
 
@@ -146,9 +152,8 @@ def _is_id(cells: Cells) -> bool:
 def _described(sheet: Sheet, label: int) -> str:
     if sheet.header or sheet.is_labelled:
         return repr(sheet.names[label] if sheet.header else "class")
-    return f"{sheet.names[label]!r}, " + (
-        "the last column" if label == len(sheet.names) - 1 else f"column {label} from 0"
-    )
+    place = "the last column" if label == len(sheet.names) - 1 else f"column {label} from 0"
+    return f"{sheet.names[label]!r}, {place}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,14 +176,10 @@ def rows_of(
     content: bytes, suffix: str, table: PathTable, options: ReadOptions, target: str | int | None = None
 ) -> Rows:
     known = [*table.columns, table.target_column]
-    hints = Hints(
-        frozenset(folded(column.name) for column in known),
-        frozenset(folded(value_text(value)) for column in known for value in column.categories),
-        by_position=not table.named,
-        as_text=frozenset(
-            [*(folded(column.name) for column in known if column.is_categorical), "" if table.named else "-1"]
-        ),
-    )
+    names = frozenset(folded(column.name) for column in known)
+    values = frozenset(folded(value_text(value)) for column in known for value in column.categories)
+    as_text = frozenset(folded(column.name) for column in known if column.is_categorical)
+    hints = Hints(names, values, not table.named, as_text if table.named else as_text | {"-1"})
     sheet = _read_sheet(content, suffix, options, hints, for_prediction=True)
     reader = KindReader(sheet, options, table.reading or Reading())
     positions, label = _arrangement(sheet, table, reader, None if target is None else sheet.find(target), options)
@@ -242,6 +243,7 @@ def _arrangement(
     if sheet.ends_in_delimiter and not header and width < reading.width and reading.target_place < width:
         raise InputError("Every row ends in an empty cell. Write ? there if it is a missing value, or else remove it.")
 
+    @cache
     def holds_classes(place: int) -> bool:
         try:
             codes = values_for(table.target_column, reader.known(kept[place], table.target_column))

@@ -70,11 +70,9 @@ def read_delimited(text: str, options: ReadOptions, hints: Hints) -> Sheet:
 
 def _is_from_r(text: str, body: str, delimiter: str) -> bool:
     """R quotes every word, even one that needs no quotes, so its bare NA is not a word."""
-    bare = " ".join(body[:_CHARACTERS_TO_JUDGE_QUOTES].split('"')[::2]).replace(delimiter, " ").split()
-    words = (
-        cell for cell in set(bare[: -1 if len(body) > _CHARACTERS_TO_JUDGE_QUOTES else None]) if not is_number(cell)
-    )
-    has_no_words = all(word in ("NA", "NaN", "TRUE", "FALSE") or not re.search(r"[^\W\d]", word) for word in words)
+    start = body[: body.find("\n", _CHARACTERS_TO_JUDGE_QUOTES) + 1 or None]
+    bare = set(" ".join(start.split('"')[::2]).replace(delimiter, " ").split()) - {"NA", "NaN", "TRUE", "FALSE"}
+    has_no_words = all(not re.search(r"[^\W\d]", cell) or is_number(cell) for cell in bare)
     return has_no_words and any(map(str.isalnum, text[:_CHARACTERS_TO_JUDGE_QUOTES].split('"')[1:-1:2]))
 
 
@@ -132,7 +130,7 @@ def _find_delimiter(text: str, hints: Hints) -> str:
     if stated := re.fullmatch(r'"?sep=([^"])"?', first_line):  # Excel's own convention
         return stated[1]
     splits: dict[str, list[Row]] = {delimiter: [] for delimiter in _DELIMITERS}
-    bare = "".join(text[:_CHARACTERS_TO_JUDGE_QUOTES].split('"')[::2])
+    bare = re.sub(r'"[^"\n]*"', "", text[:_CHARACTERS_TO_JUDGE_QUOTES])
     for delimiter in _DELIMITERS:
         with suppress(InputError):
             if delimiter in bare + "\t":
@@ -143,12 +141,8 @@ def _find_delimiter(text: str, hints: Hints) -> str:
         splits["\t"] = list(dropwhile(lambda row: len(row) == 1, splits["\t"]))
     evenness = {delimiter: _evenness(rows) for delimiter, rows in splits.items()}
     spaced = [cell for row in splits[" "][len(splits[" "]) // 2 :] for cell in row if "," in cell]
-    if (
-        evenness[" "]
-        and spaced
-        and all(map(is_number, spaced))
-        and not (evenness[","] == 1 and len(splits[" "][0]) == 1)
-    ):
+    has_decimal_commas = evenness[" "] and spaced and all(map(is_number, spaced))
+    if has_decimal_commas and not (evenness[","] == 1 and len(splits[" "][0]) == 1):
         evenness[","] = 0
     elif max(evenness[delimiter] for delimiter in ";|,") >= 0.5:
         evenness[" "] = 0
@@ -183,9 +177,8 @@ def _read_quickly(
     shows_comma = any("," in shown_marks(head[:CELLS_TO_JUDGE_A_MARK]) for head in heads)
     mark = decimal or ("," if shows_comma and delimiter != "," else ".")
     names = layout.header or default_names(layout.width)
-    as_text = {
-        i for i, name in enumerate(names) if not name or {folded(name), str(i), str(i - len(names))} & hints.as_text
-    }
+    keys = ({folded(name), str(index), str(index - layout.width)} for index, name in enumerate(names))
+    as_text = {index for index, key in enumerate(keys) if "" in key or key & hints.as_text}
     columns = parse_in_bulk(body, heads, delimiter, mark, as_text)
 
     @cache

@@ -53,7 +53,7 @@ class Hints:
     """Column names and cell values that the caller expects, folded. They help to tell a header from data.
 
     `by_position` means that no name would be checked, so a row of data that passed for a header would be lost.
-    `as_text` holds the names or positions of columns that will be categories; it only saves time.
+    `as_text` holds the names or positions of columns that will be categories (-1 is the last); it only saves time.
     """
 
     names: frozenset[str] = frozenset()

@@ -7,6 +7,7 @@ import re
 import warnings
 import zipfile
 from dataclasses import dataclass, field
+from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
@@ -96,7 +97,7 @@ def _page(source: Any, mark: str) -> _Page:
 def _text(cell: Any, mark: str) -> str:
     if cell.value is None:
         return " " if cell.data_type == "str" else ""  # a formula that was calculated, and gave empty text
-    text = value_text(cell.value)
+    text = cell.value.isoformat() if isinstance(cell.value, datetime) else value_text(cell.value)
     if type(cell.value) not in (int, float):
         return text
     if "%" in cell.number_format and "%" in re.sub(r'"[^"]*"|[\\_].', "", cell.number_format):

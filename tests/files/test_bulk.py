@@ -107,6 +107,8 @@ def test_each_odd_cell_among_numbers_with_and_without_holes_and_among_words(tmp_
 def test_an_ordinary_large_file_is_split_by_numpy_and_not_read_again_as_text(tmp_path, row, last, options):
     delimiter = next(mark for mark in ";, " if mark in row)
     (tmp_path / "t.csv").write_text("\n".join([delimiter.join("aby"), *[row] * 35_000, last]))
-    with mock.patch.object(delimited, "_read_carefully", side_effect=AssertionError):
-        with mock.patch.object(bulk.PlainNumbers, "__iter__", side_effect=AssertionError):
-            assert len(read_data(tmp_path / "t.csv", **options)) == 35_001
+    with (
+        mock.patch.object(delimited, "_read_carefully", side_effect=AssertionError),
+        mock.patch.object(bulk.PlainNumbers, "__iter__", side_effect=AssertionError),
+    ):
+        assert len(read_data(tmp_path / "t.csv", **options)) == 35_001

@@ -53,6 +53,8 @@ FORMS = {
     "cr": CLEAN.replace("\n", "\r"),
     "no header": CLEAN.split("\n", 1)[1],
     "title": "Shops, a survey\nExported on Monday\n\n" + CLEAN,
+    "title with an inch sign": 'Shops, 5" apart\n' + CLEAN.replace(",", ";"),
+    "title and tabs": "The shops we saw today\n" + CLEAN.replace(",", "\t"),
     "padded title": "Shops,,,,\nExported,Monday,,,\n,,,,\n" + CLEAN,
     "title of many cells": "Shops,a,survey,,v2\n" + CLEAN,
     "savetxt": "# " + CLEAN.replace(",", " "),
@@ -129,6 +131,12 @@ def test_numbers_can_be_names_and_words_can_be_data(read, text, names):
     assert read(text).names == names
 
 
+@pytest.mark.parametrize("text", ['"k" "y"\n"a,b" "p"\n"c,d" "q"\n', "k,y\n7,22 Oct 2000\n8,23 Oct 2000\n"])
+def test_commas_and_spaces_within_values_do_not_mislead(read, text):
+    data = read(text, header=True)
+    assert (data.names, data.target.name, len(data)) == (["k"], "y", 2)
+
+
 def test_integer_labels_are_integers(read):
     assert [type(label) for label in read("p,0\nq,1.0\n").classes] == [int, int]
 
@@ -151,6 +159,7 @@ def test_integer_labels_are_integers(read):
         ("x,y\nAA,p\nAa,q\naa,p\n", "'AA', 'Aa', 'aa'", {"keep_case": "X"}, ("AA", "Aa", "aa")),
         ("x;y\n1,234;a\n5,678;b\n", "Row 2, column 'x'.*--decimal", {"decimal": ","}, [1.234, 5.678]),
         ("x;y\n1.234;a\n567;b\n", "Row 2, column 'x'.*--decimal", {"decimal": ","}, [1234, 567]),
+        ("x\ty\n1.234\ta\n567\tb\n", "Row 2, column 'x'.*--decimal", {"decimal": "."}, [1.234, 567]),
         ("x,y\n01/02/1970,a\n01/03/1970,b\n", "Row 2, column 'x'.*--dates", {"dates": "mdy"}, [86400, 172800]),
         ("ca. 85,1,a\n80,2,a\n90,3,b\n", "Row 1 may be a header.*--no-header", {"header": True}, [80, 90]),
         ("fever,flu\nyes,flu\nno,cold\nyes,flu\n", "Row 1 may be a header", {"header": True}, ("no", "yes")),

@@ -9,7 +9,6 @@ import openpyxl
 import pytest
 import scipy.io
 from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import pathtree
 from pathtree import InputError

@@ -65,7 +65,7 @@ def test_a_model_of_version_1_keeps_opening(tmp_path):
     assert table.predict_proba(rows)[3].tolist() == pytest.approx([5.5 / 9, 3.5 / 9])
     assert [column.kind for column in table.columns] == ["categorical", "numeric", "date", "categorical"]
     assert saved_and_loaded(table, tmp_path / "m.json") == table
-    assert load(tmp_path / "m.json").reading == table.reading == Reading(from_version_1=(0, 1, 2))
+    assert load(tmp_path / "m.json").reading == table.reading == Reading(from_version_1=(0, 1, 2, 3))
 
 
 def test_a_model_of_version_2_keeps_opening(shell):

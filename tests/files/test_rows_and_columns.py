@@ -173,3 +173,14 @@ def test_the_only_matrix_and_its_vector_need_no_names(shell):
     assert shell.predict("t.mat") == ["2", "1"] and "--variables" in shell.error("fit t.mat")
     scipy.io.savemat("t.mat", {"a": np.eye(2), "b": np.eye(2), "y": [0, 1]})
     assert "--variables" in shell.error("fit t.mat")
+
+
+@pytest.mark.parametrize("text", ["A survey\nday\n2000-10-23\n", "day\n23 Oct 2000\n"])
+def test_a_lone_column_under_a_title_or_with_spaces(shell, text):
+    shell.fit(shell.write("day,y\n2000-10-22,a\n2000-10-23,b\n"))
+    assert shell.predict(shell.write(text)) == ["b"]
+
+
+@pytest.mark.parametrize("text", ["x\ty\n1.234\ta\n5.678\tb\n", "x,y\n1.234,a\n5,b\n"])
+def test_where_a_point_is_assumed(shell, text):
+    assert shell.fit(shell.write(text)) == ["x <= 1.234 -> a", "x > 1.234 -> b"]
