@@ -58,7 +58,7 @@ def export(table: PathTable | Explanation, format: str = "text") -> str:
 
             return as_dot(table) if format == "dot" else as_mermaid(table)
         case "html":
-            from .lesson import table_page
+            from .page import table_page
 
             return table_page(table)
     raise InputError(f"There is no format {format!r}. Choose from: {', '.join(TABLE_FORMATS)}.")

@@ -20,7 +20,7 @@ _DEEPEST_INDENT = 40
 # Text that a reader would trim, or take for part of the syntax, is written in quotes.
 _UNCLEAR = [
     r"^$|^\s|\s$|[.,;]$",
-    r"""^["'“‘]""",
+    r"""(^|[\s=<>\[(,:])["'“‘]""",
     r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]",
     r"[{}→⇒∧]|:(\s|$)|[-=]>|\s&|(?i:(^|\s)(and|then)(\s|$))",
     r"^&|(^|\s)\^(\s|$)|^\*\*",

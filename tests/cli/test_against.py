@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from ..compare.test_against import ports_answer
 from ..support import RECORDED, REFERENCE, SHARED, needs_octave, needs_shared
 
 
@@ -158,3 +159,22 @@ def test_sigterm_ends_octave_and_removes_its_folder(run, tmp_path):
 )
 def test_flags_that_do_not_go_together(run, words, message):
     assert run("reproduce", *words.split()).is_one_clear_error(message)
+
+
+def test_the_report_on_random_data_says_how_to_repeat_the_disagreement(run, monkeypatch):
+    def wrong_on_numbers(folder, program, cases, seconds):
+        wrong = {"tree": [1]} if program == "tree_fit" else {}
+        return [ports_answer(program, case) | (wrong if case.numerical_cols else {}) for case in cases]
+
+    monkeypatch.setattr("pathtree.compare.against.run_octave", wrong_on_numbers)
+    status, out, _ = run("reproduce", "--against", REFERENCE, "--random", 10, "-o", "small.csv")
+    assert (status, Path("small.csv").read_text()) == (1, "x1,label\n1,1\n")
+    assert out.splitlines() == [
+        "construct_tree.m, under GNU Octave, on 10 data sets: 9 agree, 1 have no result in either, 0 differ.",
+        "tree_fit.m, under GNU Octave, on 10 data sets: 3 agree, 0 have no result in either, 7 differ.",
+        "Data set 3 is the first that differs. "
+        "Shrunk, tree is {1} in the folder's code, but {1, {1, 1}, {1, {}}} in the port.",
+        "To repeat it, give this CSV as DATA with --numerical-cols 1 --nested:",
+        "x1,label",
+        "1,1",
+    ]

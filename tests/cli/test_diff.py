@@ -84,7 +84,9 @@ def test_the_data_is_read_as_the_models_own_was(run):
 
 def test_each_model_takes_a_spelling_as_predict_would(run):
     a, b = fitted(run, "a", "sky,y\nSun,p\nfog,q\nfog,q\n"), fitted(run, "b", "sky,y\nsun,p\nfog,q\nfog,q\n")
-    assert "0 of 3 rows changed. Accuracy: A 1.000, B 1.000." in run("diff", a, b, "--data", "a.csv").out
+    _, out, err = run("diff", a, b, "--data", "a.csv")
+    assert "0 of 3 rows changed. Accuracy: A 1.000, B 1.000." in out
+    assert err == "pathtree: read a.csv: 3 rows; 1 categorical (sky); target 'y'\n"
 
 
 def test_models_without_names_that_ignore_other_columns_are_not_matched_by_position(run):

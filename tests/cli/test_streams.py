@@ -15,6 +15,7 @@ import numpy as np
 import pytest
 
 import pathtree
+from pathtree.cli.output import progress
 from pathtree.files.disk import expand_patterns
 
 from ..support import EXAMPLES
@@ -135,3 +136,15 @@ def test_progress_shows_on_a_terminal(run, monkeypatch):
         terminal.flush()
         assert b"growing" in os.read(reader, 10_000)
     os.close(reader)
+
+
+def test_without_tqdm_long_work_says_so_once(capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "tqdm", None)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    with progress("growing") as update:
+        update(0.1)
+        assert capsys.readouterr().err == ""
+        monkeypatch.setattr("pathtree.cli.output._SECONDS_BEFORE_PROGRESS", -1)
+        update(0.2)
+        update(0.3)
+    assert capsys.readouterr().err == "pathtree: growing; for a progress bar: pip install tqdm\n"

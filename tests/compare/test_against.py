@@ -1,5 +1,6 @@
 """Comparing and shrinking, with the port's own results standing in for Octave's, and then altered."""
 
+import hashlib
 import math
 import os
 import signal
@@ -12,7 +13,7 @@ import pathtree
 from pathtree import InputError
 from pathtree.compare import against
 from pathtree.compare.against import AGREE, BOTH_STOP, DIFFER, NAN_LEAF, PADDING, compare_answer, random_cases
-from pathtree.compare.octave import folder_table, queries_for
+from pathtree.compare.octave import _case_bytes, folder_table, queries_for
 from pathtree.matlab import CourseworkError
 from pathtree.matlab.coding import Arguments, code_dataset
 from pathtree.matlab.reproduction import example_data, outcome_of
@@ -107,3 +108,22 @@ def test_a_folders_own_tree_comes_under_the_datas_names(tmp_path):
     with pytest.raises(InputError, match="does not give a tree for this data: The tree uses the value 7"):
         grown_by("tree = 7;")
     assert os.listdir(tmp_path) == ["tree_fit.m"]
+
+
+def test_a_seed_gives_the_same_data_sets_and_queries_in_every_release():
+    """People quote "data set 17 of seed 0" to each other."""
+    cases = random_cases(200, 0)
+    assert hashlib.sha256(b"".join(map(_case_bytes, cases))).hexdigest()[:16] == "357de5a4f0f72f4e"
+    assert len(queries_for(Arguments(np.zeros((300, 1)), np.zeros(300), ()))) == 200 + 200 + 3
+
+
+def test_each_simpler_case_lacks_a_column_or_some_rows_or_has_plainer_values():
+    case = Arguments(np.array([[1.0, 9, 1], [2, 7, 1]]), np.array([0.0, 1]), (1, 3))
+    assert [(other.ds.tolist(), other.numerical_cols) for other in against._simpler(case)] == [
+        ([[9, 1], [7, 1]], (2,)),
+        ([[1, 1], [2, 1]], (1, 2)),
+        ([[1, 9], [2, 7]], (1,)),
+        ([[2, 7, 1]], (1, 3)),
+        ([[1, 9, 1]], (1, 3)),
+        ([[1, 2, 1], [2, 1, 1]], (1, 3)),
+    ]

@@ -67,3 +67,27 @@ def test_a_tree_of_another_form_is_told_what_to_print(tmp_path, tree):
     (tmp_path / "m.mat").write_bytes(mat_bytes({"tree": tree}))
     with pytest.raises(InputError, match="The variable tree is not in a form that is known: .* one rule a line"):
         pathtree.load(tmp_path / "m.mat")
+
+
+def test_a_nested_tree_keeps_its_form_through_json(tmp_path):
+    tree = [1, [30, [2, [1, 0], [2, 1], [3, 0]]], [30, [1, [50, 1], [50, 0]]]]
+    pathtree.save(table_from_tree(tree, [2, 1]), tmp_path / "m.json")
+    pathtree.save(pathtree.load(tmp_path / "m.json"), tmp_path / "m.mat")
+    assert pathtree.load(tmp_path / "m.mat").origin.nested() == tree
+
+
+def test_a_nested_tree_is_saved_only_as_deep_as_it_can_be_read(tmp_path):
+    tree = 7
+    for _ in range(124):
+        tree = [1, [0, tree]]
+    pathtree.save(table_from_tree(tree, [1]), tmp_path / "m.mat")
+    assert pathtree.load(tmp_path / "m.mat").depth == 124
+    with pytest.raises(InputError, match="125 levels or more"):
+        pathtree.save(table_from_tree([1, [0, tree]], [1]), tmp_path / "m.mat")
+
+
+def test_a_variable_of_another_name_is_known_by_its_form(tmp_path):
+    fv = np.array([[(2.0, 1.0)]], [("v", object), ("f", object)])
+    (tmp_path / "m.mat").write_bytes(mat_bytes({"paths": fv, "c": np.array([[7.0]]), "leaf": np.array([[3.0]])}))
+    assert str(*pathtree.load(tmp_path / "m.mat", "paths").paths) == "x1 = 2 -> 7"
+    assert str(*pathtree.load(tmp_path / "m.mat", "leaf").paths) == "always -> 3"
