@@ -11,7 +11,7 @@ _SECONDS_TO_SPEND = 4.0
 _MOST_ROUNDS = 100
 
 
-def side_by_side(*contenders: Callable[[], Any]) -> tuple[list[float], list[Any]]:
+def side_by_side(*contenders: Callable[[], Any], seconds: float = _SECONDS_TO_SPEND) -> tuple[list[float], list[Any]]:
     """Each one's best time and its result. They take turns, for at least two rounds unless one round is long."""
     best, results = [float("inf")] * len(contenders), [None] * len(contenders)
     began = time.perf_counter()
@@ -20,7 +20,7 @@ def side_by_side(*contenders: Callable[[], Any]) -> tuple[list[float], list[Any]
             start = time.perf_counter()
             results[index] = contender()
             best[index] = min(best[index], time.perf_counter() - start)
-        if time.perf_counter() - began > _SECONDS_TO_SPEND * (10 if rounds < 2 else 1):
+        if time.perf_counter() - began > seconds * (10 if rounds < 2 else 1):
             break
     return best, results
 

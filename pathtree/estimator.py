@@ -115,6 +115,8 @@ class PathTreeClassifier(ClassifierMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
+        # Unchecked, id3 grows until it fits the noise, and then no class weight can change a pure leaf's label.
+        tags.classifier_tags.poor_score = self.algorithm == "id3" and self.min_leaf is None and not self.prune
         return tags
 
 
