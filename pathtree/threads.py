@@ -22,14 +22,16 @@ class Team:
     """The calling thread, and others that it starts while cores are free. Leaving the `with` waits for them."""
 
     def __init__(self) -> None:
-        self._free_cores = threading.Semaphore(thread_count() - 1)
+        self._lock, self._busy = threading.Lock(), 1
         self._threads: list[threading.Thread] = []
         self._failure: BaseException | None = None
 
     def start(self, prepare: Callable[[], Callable[[], None]]) -> bool:
         """If a core is free, call `prepare`, and run what it returns on that core."""
-        if not self._free_cores.acquire(blocking=False):
-            return False
+        with self._lock:
+            if self._busy >= thread_count():
+                return False
+            self._busy += 1
         thread = threading.Thread(target=self._run, args=(prepare(),))
         thread.start()
         self._threads.append(thread)
@@ -40,7 +42,11 @@ class Team:
             work()
         except BaseException as error:
             self._failure = self._failure or error
-        self._free_cores.release()
+        self._free_a_core()
+
+    def _free_a_core(self) -> None:
+        with self._lock:
+            self._busy -= 1
 
     def check(self) -> None:
         """Long work calls this now and then, so that a failure or Ctrl-C in one thread ends them all."""
@@ -48,7 +54,7 @@ class Team:
             raise self._failure
 
     def wait(self, meanwhile: Callable[[], None] = lambda: None) -> None:
-        self._free_cores.release()
+        self._free_a_core()
         for thread in self._threads:  # which grows, as threads start others
             while thread.is_alive():
                 thread.join(0.05)

@@ -5,6 +5,4 @@ cdef inline Int code_of(Int entry) noexcept nogil: return entry >> 36
 cdef inline Int cell_of(Int entry) noexcept nogil: return entry >> 26
 cdef inline Int label_of(Int entry) noexcept nogil: return entry >> 26 & 1023
 cdef inline Int row_of(Int entry) noexcept nogil: return entry & 0x3FFFFFF
-
-cdef inline double rounded(double weight, double scale) noexcept nogil:
-    return max(weight + scale - scale, scale / 4503599627370496.0)
+cdef inline Int units_in(double weight, double units_in_one) noexcept nogil: return max(<Int> (weight * units_in_one + 0.5), 1)

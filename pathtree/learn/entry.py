@@ -1,4 +1,4 @@
-"""An entry is one row in one column: a code, a label and the row's number, packed so that entries sort in that order.
+"""An entry is one row in one column: a code, a label and the row's number, packed into one integer.
 
 The code is 0 for a missing value, and otherwise counts the column's categories or distinct numbers from 1.
 entry.pxd says the same in C, so that each hot loop has these inline.
@@ -28,6 +28,6 @@ def row_of(entry: int) -> int:
     return entry & 0x3FFFFFF
 
 
-def rounded(weight: float, scale: float) -> float:
-    """The nearest multiple above zero of `scale` / 2**52. Up to that power of two, such weights add up exactly."""
-    return max(weight + scale - scale, scale / 4503599627370496.0)
+def units_in(weight: float, units_in_one: float) -> int:
+    """A weight as a whole number of tiny units, at least one. These add up exactly, in any order."""
+    return max(int(weight * units_in_one + 0.5), 1)

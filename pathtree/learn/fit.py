@@ -14,6 +14,7 @@ from ..data.dataset import Dataset, as_dataset
 from ..speed import count_steps
 from ..table.table import PathTable
 from ..table.tree import Tree
+from ..threads import run_all
 from .algorithms import DEFAULT_CONFIDENCE, Algorithm, algorithm_for
 from .grow import Progress, grow
 from .nodes import Nodes
@@ -136,12 +137,14 @@ def learn(
 
 def _thresholds(root: Node, algorithm: Algorithm, nodes: Nodes) -> Array:
     thresholds, columns, below, above = np.zeros(nodes.count), *map(nodes.array, ("column", "below", "above"))
-    for column in nodes.tested():
-        if not root.training.is_categorical[column]:
-            cuts, values = (columns == column).nonzero()[0], root.values(column)
-            thresholds[cuts] = thresholds_between(
-                root.training, algorithm, column, values[below[cuts]], values[above[cuts]]
-            )
+    numeric = [column for column in nodes.tested() if not root.training.is_categorical[column]]
+
+    def place(column: int) -> None:
+        cuts, values = (columns == column).nonzero()[0], root.values(column)
+        low, high = values[below[cuts]], values[above[cuts]]
+        thresholds[cuts] = thresholds_between(root.training, algorithm, column, low, high)
+
+    run_all(place, numeric, len(root.rows) * 4)
     return thresholds
 
 

@@ -18,6 +18,7 @@ cdef class Grower:
     cdef object algorithm, training, team, growers, grafts
     @cython.locals(column=Int)
     cdef int _visit(self) except -1 nogil
+    @cython.locals(first_above=Int)
     cdef int _branch_at_cut(self, Int node, Int column) except -1 nogil
     @cython.locals(in_two_sets=bint, code=Int, value=Int, branch=Int)
     cdef int _branch_by_category(self, Int node, Int column) except -1 nogil

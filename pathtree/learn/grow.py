@@ -95,12 +95,13 @@ class Grower:
         self.rows.add_branch(0, self.nodes.add(node, 0))
         self.rows.add_branch(1, self.nodes.add(node, 1))
         entries, branch_of, last_below = self.rows.entries, self.rows.branch_of, self.splitter.best[column]
-        start = self.rows.column_start(column)
+        start, first_above = self.rows.column_start(column), 0
         for position in range(start, start + self.rows.size[self.rows.depth]):
-            item = entries[position]
-            branch_of[entry.row_of(item)] = 2 if item > last_below else 1 if entry.code_of(item) else 0
-            if item == last_below:
-                self.nodes.below[node], self.nodes.above[node] = entry.row_of(item), entry.row_of(entries[position + 1])
+            code = entry.code_of(entries[position])
+            branch_of[entry.row_of(entries[position])] = 2 if code > entry.code_of(last_below) else 1 if code else 0
+            first_above += code <= entry.code_of(last_below)
+        self.nodes.below[node] = entry.row_of(last_below)
+        self.nodes.above[node] = entry.row_of(entries[start + first_above])
         if self.uses_up_numbers:
             self.rows.close_below(column, True)
         return 0

@@ -19,9 +19,9 @@ cdef class Pruner(Buffers):
     cdef object decisions
     cdef bint is_logged
     cdef double confidence, z
-    cdef Int room
+    cdef Int room, width
     cdef (Int*) first_child, next_sibling, test, has_missing, pruned_size
-    cdef (Int*) first_value, codes, is_categorical, branch_of_code
+    cdef (Int*) place, codes, branch_of_code
     cdef (double*) threshold, cost, pruned_weight, values
     cdef int _make_room(self, Int count) except -1 with gil
     cdef void _link(self, Int node) noexcept nogil

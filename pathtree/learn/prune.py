@@ -80,19 +80,18 @@ class Pruner(Buffers):
             decisions is not None,
         )
         self.confidence, self.z = confidence, _upper_quantile(confidence)
-        columns, tested = root.training.data.columns, nodes.tested()
+        columns, tested = root.training.categories, nodes.tested()
         self.floats_from("threshold", thresholds.reshape(nodes.count))
         self.room = 0
         self._make_room(nodes.count)
         for node in range(self.nodes.count - 1, 0, -1):
             self._link(node)
-        self.values = self.floats("values", len(tested) * len(root.rows))
-        self.first_value, self.codes = self.ints("first_value", len(columns)), self.ints("codes", len(columns))
-        self.is_categorical = self.ints_from("is_categorical", root.training.is_categorical)
+        self.arrays["values"], self.width = root.matrix(tested).ravel(), len(tested)
+        self.values, self.place = native.floats(self.arrays["values"]), self.ints("place", len(columns))
+        self.codes = self.ints_from("codes", columns)
         for place, column in enumerate(tested):
-            self.first_value[column], self.codes[column] = place * len(root.rows), len(columns[column].categories)
-            self.arrays["values"][place * len(root.rows) : (place + 1) * len(root.rows)] = root.values(column)
-        most_codes = max([2] + [len(columns[column].categories) for column in tested])
+            self.place[column] = place
+        most_codes = max([2] + [columns[column] for column in tested])
         self.branch_of_code = self.ints_from("branch_of_code", np.zeros(most_codes))
 
     def _make_room(self, count: int) -> int:
@@ -152,18 +151,20 @@ class Pruner(Buffers):
         while child != NONE:
             self.branch_of_code[self.nodes.branch[child]] = self.rows.add_branch(self.nodes.branch[child], child)
             child = self.next_sibling[child]
+        entries, values, place, width = self.rows.entries, self.values, self.place[column], self.width
+        branch_of, codes = self.rows.branch_of, self.codes[column]
         for position in range(start, start + self.rows.size[depth]):
-            row = entry.row_of(self.rows.entries[position])
-            value = self.values[self.first_value[column] + row]
-            if not self.is_categorical[column]:
-                self.rows.branch_of[row] = (value <= threshold) + 2 * (value > threshold)
-            elif not 0 <= value < self.codes[column]:
-                self.rows.branch_of[row] = 0
+            row = entry.row_of(entries[position])
+            value = values[row * width + place]
+            if codes < 0:
+                branch_of[row] = (value == value) + (value > threshold)
+            elif not 0 <= value < codes:
+                branch_of[row] = 0
             else:
                 code = native.as_int(value)
                 if not self.branch_of_code[code]:
                     self.branch_of_code[code] = self.rows.add_branch(code, NONE)
-                self.rows.branch_of[row] = self.branch_of_code[code]
+                branch_of[row] = self.branch_of_code[code]
         first = self.rows.first_branch[depth]
         for branch in range(first + 1, first + 1 + self.rows.branches[depth]):
             self.branch_of_code[self.rows.branch_code[branch]] = 0

@@ -6,7 +6,7 @@ from pathtree.native cimport Int
 
 cdef double EPSILON
 
-cdef double _scale_for(double weight, double larger_scale) noexcept nogil
+cdef double _units_for(double weight, double fewest) noexcept nogil
 
 @cython.final
 cdef class Rows(Buffers):
@@ -19,7 +19,7 @@ cdef class Rows(Buffers):
     cdef (Int*) node, start, stride, size, top, is_whole, are_columns_distributed
     cdef (Int*) first_branch, branches, heaviest, visited, first_missing
     cdef (Int*) branch_code, branch_node, branch_start, branch_size
-    cdef (double*) weight, class_weight, branch_share, missing_weight, scale, node_weight
+    cdef (double*) weight, class_weight, branch_share, missing_weight, units_in_one, node_weight
     cdef int _room_for_depth(self, Int depths) except -1 with gil
     cdef int _room_for_branches(self, Int count) except -1 with gil
     cdef int _room_for_missing(self, Int count) except -1 with gil
@@ -29,20 +29,23 @@ cdef class Rows(Buffers):
     cdef Int column_start(self, Int column) noexcept nogil
     cdef bint is_open(self, Int column) noexcept nogil
     cdef void close_below(self, Int column, bint is_closed) noexcept nogil
-    cdef inline double _weight_of(self, Int row) noexcept nogil
+    cdef double unit(self) noexcept nogil
+    cdef inline Int _units_of(self, Int row) noexcept nogil
+    @cython.locals(units=Int)
     cdef void weigh(self) noexcept nogil
     cdef void add_weight(self, Int label, double weight) noexcept nogil
     cdef void clear_branches(self) noexcept nogil
     cdef Int add_branch(self, Int code, Int node) except -1 nogil
     @cython.locals(is_later=bint)
     cdef int distribute(self) except -1 nogil
-    @cython.locals(is_moved=Int, kept=Int, moved=Int)
+    cdef void _weigh_branches(self, Int missing, Int end) noexcept nogil
+    @cython.locals(is_kept=Int, kept=Int, aside=Int)
     cdef void _rearrange(self, Int depth, Int start) noexcept nogil
     cdef bint go_down(self) except -1 nogil
     cdef Int _branch_at(self, Int depth) noexcept nogil
     cdef int _enter(self, Int branch) except -1 nogil
     cdef void _weigh_missing(self, double share) noexcept nogil
-    @cython.locals(own=Int, shared=Int, out=Int)
+    @cython.locals(own=Int, out=Int)
     cdef void _merge(self, Int parent, Int branch, Int number) noexcept nogil
     cdef int bring_columns(self) except -1 nogil
     cdef bint go_up(self) noexcept nogil

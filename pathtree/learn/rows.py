@@ -16,12 +16,12 @@ EPSILON = 1e-6
 MOST_STEPS_BETWEEN_CHECKPOINTS = 2_000_000
 
 
-def _scale_for(weight: float, larger_scale: float) -> float:
-    """A power of two above the weight, with a margin that no round total lies on the edge of."""
-    scale = larger_scale
-    while scale > 2.7 * weight > 0:
-        scale /= 2
-    return scale
+def _units_for(weight: float, fewest: float) -> float:
+    """The units in one: a power of two that brings this weight near 2**52, with no round total on the edge."""
+    units_in_one = fewest
+    while 0 < weight * units_in_one < 1.7e15 and units_in_one < 1e300:
+        units_in_one *= 2
+    return units_in_one
 
 
 class Rows(Buffers):
@@ -31,10 +31,10 @@ class Rows(Buffers):
     by branch, and a child is then a part of its parent's lists. Only a child that also gets rows with a missing
     value needs lists of its own, on top of `entries`.
 
-    Weights are `rounded` to the node's `scale` as they are added, so the order of the rows cannot change a sum.
+    A node's weights are added up in whole units, so that the order of the rows cannot change a sum.
     """
 
-    def __init__(self, lists: Array, weights: Array, classes: int, checkpoint: Callable, scale: float = 0.0) -> None:
+    def __init__(self, lists: Array, weights: Array, classes: int, checkpoint: Callable, units_in_one: float = 0.0) -> None:
         Buffers.__init__(self)
         self.columns, self.classes, self.checkpoint = len(lists) - 1, classes, checkpoint
         self.arrays["entries"], self.room = lists.ravel(), lists.size
@@ -58,7 +58,7 @@ class Rows(Buffers):
             total += self.weight[entry.row_of(self.entries[index])]
             if self.weight[entry.row_of(self.entries[index])] != 1:
                 self.is_whole[0] = False
-        self.scale[0] = scale or _scale_for(total, 2.0**52)
+        self.units_in_one[0] = units_in_one or _units_for(total, 2.0)
         self.clear_branches()
 
     def _room_for_depth(self, depths: int) -> int:
@@ -69,7 +69,7 @@ class Rows(Buffers):
         self.heaviest, self.visited = self.ints("heaviest", depths), self.ints("visited", depths)
         self.first_missing, self.is_whole = self.ints("first_missing", depths), self.ints("is_whole", depths)
         self.are_columns_distributed = self.ints("are_columns_distributed", depths)
-        self.scale, self.node_weight = self.floats("scale", depths), self.floats("node_weight", depths)
+        self.units_in_one, self.node_weight = self.floats("units_in_one", depths), self.floats("node_weight", depths)
         return 0
 
     def _room_for_branches(self, count: int) -> int:
@@ -108,8 +108,12 @@ class Rows(Buffers):
     def close_below(self, column: int, is_closed: bool) -> None:
         self.closed_at[column] = self.depth + 2 if is_closed else 0
 
-    def _weight_of(self, row: int) -> float:
-        return 1.0 if self.is_whole[self.depth] else entry.rounded(self.weight[row], self.scale[self.depth])
+    def unit(self) -> float:
+        """Where every row here weighs 1, so does the unit."""
+        return 1.0 if self.is_whole[self.depth] else 1 / self.units_in_one[self.depth]
+
+    def _units_of(self, row: int) -> int:
+        return 1 if self.is_whole[self.depth] else entry.units_in(self.weight[row], self.units_in_one[self.depth])
 
     def weigh(self) -> None:
         """Find the node's `class_weight`, the classes that are `present`, its `total` weight and its `errors`."""
@@ -119,11 +123,11 @@ class Rows(Buffers):
         position = self.start[self.depth]
         end = position + self.size[self.depth]
         while position < end:
-            label, weight = entry.label_of(self.entries[position]), 0.0
+            label, units = entry.label_of(self.entries[position]), 0
             while position < end and entry.label_of(self.entries[position]) == label:
-                weight += self._weight_of(entry.row_of(self.entries[position]))
+                units += self._units_of(entry.row_of(self.entries[position]))
                 position += 1
-            self.add_weight(label, weight)
+            self.add_weight(label, units * self.unit())
 
     def add_weight(self, label: int, weight: float) -> None:
         if self.class_weight[label] == 0 and weight > 0:
@@ -153,12 +157,7 @@ class Rows(Buffers):
         depth = self.depth
         missing, start, size = self.first_branch[depth], self.start[depth], self.size[depth]
         end = missing + self.branches[depth] + 1
-        for branch in range(missing, end):
-            self.branch_size[branch], self.branch_share[branch] = 0, 0.0
-        for position in range(start, start + size):
-            row = entry.row_of(self.entries[position])
-            self.branch_size[missing + self.branch_of[row]] += 1
-            self.branch_share[missing + self.branch_of[row]] += self._weight_of(row)
+        self._weigh_branches(missing, end)
         known, largest, heaviest = 0.0, 0.0, missing
         for branch in range(missing + 1, end):
             known += self.branch_share[branch]
@@ -185,28 +184,43 @@ class Rows(Buffers):
             self.missing_weight[self.first_missing[depth] + index] = self.weight[row]
         return self.spend(size)
 
+    def _weigh_branches(self, missing: int, end: int) -> None:
+        """Count each branch's rows, and leave its weight in `branch_share`."""
+        entries, branch_of, sizes, units = self.entries, self.branch_of, self.branch_size, self.cursor
+        start, is_whole = self.start[self.depth], self.is_whole[self.depth]
+        for branch in range(missing, end):
+            sizes[branch], units[branch] = 0, 0
+        for position in range(start, start + self.size[self.depth]):
+            row = entry.row_of(entries[position])
+            sizes[missing + branch_of[row]] += 1
+            if not is_whole:
+                units[missing + branch_of[row]] += self._units_of(row)
+        for branch in range(missing, end):
+            self.branch_share[branch] = sizes[branch] if is_whole else units[branch] * self.unit()
+
     def _rearrange(self, depth: int, start: int) -> None:
         """Put one list in the order of the branches, keeping its order within each."""
         entries, spare, branch_of, cursor = self.entries, self.spare, self.branch_of, self.cursor
-        missing, size = self.first_branch[depth], self.size[depth]
+        missing = self.first_branch[depth]
+        heaviest, lighter = self.heaviest[depth] - missing, self.branch_start[self.heaviest[depth]]
+        # The heaviest branch closes up at the end, and the others are set aside. Writing each entry to both
+        # places, and keeping one, is twice as quick as choosing.
+        kept, aside = start + self.size[depth] - 1, lighter
+        for position in range(kept, start - 1, -1):
+            item = entries[position]
+            is_kept = branch_of[entry.row_of(item)] == heaviest
+            entries[kept], spare[aside] = item, item
+            kept, aside = kept - is_kept, aside - 1 + is_kept
         if self.branches[depth] == 2 and not self.branch_size[missing]:
-            # Writing each entry to both sides, and advancing one, is twice as quick as choosing a side.
-            last, kept, moved = self.heaviest[depth] - missing, start, 0
-            for position in range(start, start + size):
-                item = entries[position]
-                is_moved = branch_of[entry.row_of(item)] == last
-                entries[kept], spare[moved] = item, item
-                kept, moved = kept + 1 - is_moved, moved + is_moved
-            start, size = kept, moved
-        else:
-            for branch in range(self.branches[depth] + 1):
-                cursor[branch] = self.branch_start[missing + branch]
-            for position in range(start, start + size):
-                branch = branch_of[entry.row_of(entries[position])]
-                spare[cursor[branch]] = entries[position]
-                cursor[branch] += 1
-        for index in range(size):
-            entries[start + index] = spare[index]
+            for index in range(lighter):
+                entries[start + index] = spare[index + 1]
+            return
+        for branch in range(self.branches[depth] + 1):
+            cursor[branch] = start + self.branch_start[missing + branch]
+        for index in range(1, lighter + 1):
+            branch = branch_of[entry.row_of(spare[index])]
+            entries[cursor[branch]] = spare[index]
+            cursor[branch] += 1
 
     def go_down(self) -> bool:
         """Enter the next branch that has rows. False if there is none left."""
@@ -233,7 +247,8 @@ class Rows(Buffers):
         missing = self.branch_size[self.first_branch[parent]]
         shared = missing if self.branch_share[branch] > EPSILON else 0
         self.node[child], self.size[child] = self.branch_node[branch], self.branch_size[branch] + shared
-        self.scale[child] = _scale_for(self.branch_share[branch] * self.node_weight[parent], self.scale[parent])
+        weight = self.branch_share[branch] * self.node_weight[parent]
+        self.units_in_one[child] = _units_for(weight, self.units_in_one[parent])
         self.is_whole[child] = self.is_whole[parent] and not shared
         self.first_branch[child] = self.first_branch[parent] + self.branches[parent] + 1
         self.first_missing[child] = self.first_missing[parent] + missing
@@ -271,14 +286,15 @@ class Rows(Buffers):
         start, missing = self.start[parent] + number * self.stride[parent], self.branch_size[self.first_branch[parent]]
         for index in range(missing):
             spare[index] = entries[start + index]
-        own, shared = start + self.branch_start[branch], 0
+        own = start + self.branch_start[branch]
         end, out = own + self.branch_size[branch], self.start[parent + 1] + number * self.stride[parent + 1]
-        while shared < missing:
-            while own < end and entries[own] < spare[shared]:
+        for index in range(missing):
+            cell = entry.cell_of(spare[index])
+            while own < end and entry.cell_of(entries[own]) < cell:
                 entries[out] = entries[own]
                 out, own = out + 1, own + 1
-            entries[out] = spare[shared]
-            out, shared = out + 1, shared + 1
+            entries[out] = spare[index]
+            out += 1
         for index in range(end - own):
             entries[out + index] = entries[own + index]
 
@@ -313,7 +329,7 @@ class Rows(Buffers):
         """A copy whose root is the node at hand, for another thread."""
         starts = self.start[self.depth] + self.stride[self.depth] * np.arange(self.columns + 1)
         lists = np.array([self.arrays["entries"][start : start + self.size[self.depth]] for start in starts])
-        copy = Rows(lists, self.arrays["weight"], self.classes, self.checkpoint, self.scale[self.depth])
+        copy = Rows(lists, self.arrays["weight"], self.classes, self.checkpoint, self.units_in_one[self.depth])
         for column in range(self.columns):
             if not self.is_open(column):
                 copy.close(column)

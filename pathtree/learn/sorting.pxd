@@ -1,12 +1,18 @@
 cimport cython
 from pathtree cimport native
+from pathtree.buffers cimport Buffers
 from pathtree.learn cimport entry
 from pathtree.native cimport Int
 
 cpdef list_rows(labels, Int classes, out)
-@cython.locals(are_valid=bint)
-cpdef sort_column(values, Int categories, by_label, out)
-cdef bint _count(Int* codes, Int rows, Int categories, Int* starts) noexcept nogil
-@cython.locals(count=Int)
-cdef tuple _ranks(values)
-cdef void _search(double* numbers, Int rows, double* distinct, Int count, Int* ranks) noexcept nogil
+
+@cython.final
+cdef class Sorter(Buffers):
+    cdef Int rows
+    cdef (Int*) by_label, codes, starts
+    @cython.locals(are_valid=bint)
+    cpdef sort(self, values, Int categories, out)
+    cdef bint _counting_sort(self, Int categories, Int* in_order) noexcept nogil
+    @cython.locals(count=Int)
+    cdef Int _rank(self, values, room) except -1
+    cdef void _search(self, double* numbers, double* distinct, Int count) noexcept nogil

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from .. import native
-from ..buffers import Floats, Ints
+from ..buffers import Buffers, Floats, Ints
 from ..data.columns import Array
 from ..errors import InputError
 from . import entry
@@ -35,67 +35,74 @@ def list_rows(labels: Array, classes: int, out: Array) -> None:
         start[label[row]] += 1
 
 
-def sort_column(values: Array, categories: int, by_label: Array, out: Array) -> None:
-    """Fill `out` with the entries of `by_label`, coded and sorted. `categories` is -1 for a column of numbers."""
-    rows = len(out)
-    if values.shape != (rows,) or len(by_label) != rows or categories >= entry.MOST_ROWS:
-        raise InputError("A column does not have one value for each row, or has too many categories.")
-    if categories < 0:
-        all_codes, categories = _ranks(np.ascontiguousarray(values, float))
-    else:
-        all_codes = values.astype(np.int64)
-    counts = np.zeros(categories + 2, np.int64)
-    codes, starts = native.ints(all_codes), native.ints(counts)
-    listed, in_order = native.ints(by_label), native.ints(out)
-    with cython.nogil:
-        are_valid = _count(codes, rows, categories, starts)
-        for index in range(rows if are_valid else 0):
-            code = codes[entry.row_of(listed[index])] + 1
-            in_order[starts[code]] = entry.packed(code, 0, 0) | listed[index]
+class Sorter(Buffers):
+    """Sorts the entries of `list_rows` by one column after another."""
+
+    def __init__(self, by_label: Array) -> None:
+        Buffers.__init__(self)
+        self.arrays["by_label"], self.by_label, self.rows = by_label, native.ints(by_label), len(by_label)
+        self.codes, self.starts = self.ints("codes", self.rows), self.ints("starts", 2)
+
+    def sort(self, values: Array, categories: int, out: Array) -> None:
+        """Fill `out`. `categories` is -1 for a column of numbers."""
+        if len(values) != self.rows or len(out) != self.rows or categories >= entry.MOST_ROWS:
+            raise InputError("A column does not have one value for each row, or has too many categories.")
+        if categories < 0:
+            categories = self._rank(values, out.view(float))
+        else:
+            self.arrays["codes"][:] = values
+        if len(self.arrays["starts"]) < categories + 2:
+            self.starts = self.ints("starts", categories + 2)
+        in_order = native.ints(out)
+        with cython.nogil:
+            are_valid = self._counting_sort(categories, in_order)
+        if not are_valid:
+            raise InputError("A column holds a code that is not that of a category.")
+
+    def _counting_sort(self, categories: int, in_order: Ints) -> bool:
+        """The rows without a value, whose code is -1, come first."""
+        codes, starts, by_label = self.codes, self.starts, self.by_label
+        for code in range(categories + 2):
+            starts[code] = 0
+        for row in range(self.rows):
+            if not -1 <= codes[row] < categories:
+                return False
+            starts[codes[row] + 2] += 1
+        for code in range(categories):
+            starts[code + 1] += starts[code]
+        for index in range(self.rows):
+            code = codes[entry.row_of(by_label[index])] + 1
+            in_order[starts[code]] = entry.packed(code, 0, 0) | by_label[index]
             starts[code] += 1
-    if not are_valid:
-        raise InputError("A column holds a code that is not that of a category.")
+        return True
 
+    def _rank(self, values: Array, room: Array) -> int:
+        """Code each number by its place among the distinct ones, and NaN as -1. Returns how many are distinct.
 
-def _count(codes: Ints, rows: int, categories: int, starts: Ints) -> bool:
-    """Find where the rows of each code will start, those without a value (-1) coming first."""
-    for row in range(rows):
-        if not -1 <= codes[row] < categories:
-            return False
-        starts[codes[row] + 2] += 1
-    for code in range(categories):
-        starts[code + 1] += starts[code]
-    return True
+        Sorting the numbers and searching them is quicker than argsort where many are equal, as in real tables.
+        """
+        own_numbers = np.array(values, float).reshape(self.rows)
+        room[:] = own_numbers
+        room.sort()
+        numbers, distinct, count, previous = native.floats(own_numbers), native.floats(room), 0, 0.0
+        with cython.nogil:
+            for row in range(self.rows):
+                number = distinct[row]
+                distinct[count] = number
+                count += (row == 0 or number != previous) and number == number
+                previous = number
+            self._search(numbers, distinct, count)
+        return count
 
-
-def _ranks(values: Array) -> tuple[Array, int]:
-    """Each number's place among the distinct ones, or -1 for NaN, and how many are distinct.
-
-    Sorting the numbers and searching them is quicker than argsort where many are equal, as in real tables.
-    """
-    ascending, found = values.copy(), np.empty(len(values), np.int64)
-    ascending.sort()
-    numbers, distinct = native.floats(values.view(float)), native.floats(ascending.view(float))
-    ranks, rows, count = native.ints(found), len(values), 0
-    with cython.nogil:
-        previous = distinct[rows - 1] if rows else 0.0
+    def _search(self, numbers: Floats, distinct: Floats, count: int) -> None:
+        """A binary search for all the numbers in step, so that the processor need not wait for any one of them."""
+        ranks, rows = self.codes, self.rows
         for row in range(rows):
-            number = distinct[row]
-            distinct[count] = number
-            count += (row == 0 or number != previous) and number == number
-            previous = number
-        _search(numbers, rows, distinct, count, ranks)
-    return found, count
-
-
-def _search(numbers: Floats, rows: int, distinct: Floats, count: int, ranks: Ints) -> None:
-    """A binary search for every number at once, so that the processor need not wait for one number's next step."""
-    for row in range(rows):
-        ranks[row] = 0
-    while count > 1:
-        half = count >> 1
+            ranks[row] = 0
+        while count > 1:
+            half = count >> 1
+            for row in range(rows):
+                ranks[row] += half * (distinct[ranks[row] + half] <= numbers[row])
+            count -= half
         for row in range(rows):
-            ranks[row] += half * (distinct[ranks[row] + half] <= numbers[row])
-        count -= half
-    for row in range(rows):
-        ranks[row] -= numbers[row] != numbers[row]
+            ranks[row] -= numbers[row] != numbers[row]

@@ -18,19 +18,22 @@ NOT_ALLOWED = -1.0  # the score of a candidate that leaves too little on one sid
 MOST_VALUES_FOR_ALL_SUBSETS = 12
 
 
-def x_log_x(weight: float, is_whole: bool, table: Floats) -> float:
-    if is_whole:
-        return table[native.as_int(weight)]
+def x_log_x(weight: float) -> float:
     return weight * math.log2(weight) if weight >= EPSILON else 0.0
 
 
-def class_term(weight: float, by_gini: bool, is_whole: bool, table: Floats) -> float:
-    return weight * weight if by_gini else x_log_x(weight, is_whole, table)
+def class_term(units: int, unit: float, by_gini: bool, table: Floats) -> float:
+    """A class's part in the impurity of some rows. `table` holds x log x of whole numbers."""
+    if by_gini:
+        return (units * unit) * (units * unit)
+    return table[units] if unit == 1 else x_log_x(units * unit)
 
 
-def impurity(weight: float, class_terms: float, by_gini: bool, is_whole: bool, table: Floats) -> float:
-    """The weight of some rows times their Gini impurity or entropy, from the sum of their classes' terms."""
-    return weight - class_terms / weight if by_gini else x_log_x(weight, is_whole, table) - class_terms
+def impurity(units: int, unit: float, class_terms: float, by_gini: bool, table: Floats) -> float:
+    """The weight of some rows times their Gini impurity or their entropy."""
+    if by_gini:
+        return units * unit - class_terms / (units * unit)
+    return class_term(units, unit, False, table) - class_terms
 
 
 class Splitter(Buffers):
@@ -54,14 +57,14 @@ class Splitter(Buffers):
         self.split_info, self.score = self.floats("split_info", columns), self.floats("score", columns)
         self.least, self.tried = self.floats("least", columns), self.ints("tried", columns)
         self.is_offer, self.best = self.ints("is_offer", columns), self.ints("best", columns)
-        self.known_by_class, self.low_by_class = self.floats("known", rows.classes), self.floats("low", rows.classes)
+        self.known_by_class, self.low_by_class = self.ints("known", rows.classes), self.ints("low", rows.classes)
         self.low_term, self.high_term = self.floats("low_term", rows.classes), self.floats("high_term", rows.classes)
-        self.cell, self.weight_up_to = self.rows.spare, self.floats("weight_up_to", size)
+        self.cell, self.units_up_to = self.rows.spare, self.ints("units_up_to", size)
         self._room_for_candidates(size)
         self.value_room = 0
         self.logs = self.floats("logs", size if self.rows.is_whole[0] and not self.by_gini else 1)
         for count in range(len(self.arrays["logs"])):
-            self.logs[count] = x_log_x(count, False, self.logs)
+            self.logs[count] = x_log_x(count)
 
     def _room_for_candidates(self, count: int) -> int:
         self.candidate_room, self.candidate_score = count, self.floats("candidate_score", count)
@@ -74,62 +77,71 @@ class Splitter(Buffers):
         return 0
 
     def find_best(self, column: int) -> bool:
-        """Score the column's candidates. False if it has fewer than two values here."""
+        """Score the column's candidates. False if it can divide neither these rows nor any part of them."""
         self.is_offer[column], self.tried[column], self.best[column], self.least[column] = False, 0, -1, self.min_leaf
         self.gain[column], self.penalty[column], self.split_info[column], self.score[column] = 0.0, 0.0, 0.0, 0.0
         if not self._count(column):
             return False
         if not self.is_categorical[column]:
             self._cut(column)
-        elif self.in_two_sets:
+            return self.tried[column] > 0 or self.least[column] > self.min_leaf
+        if self.in_two_sets:
             self._two_sets(column)
-        else:
-            self._each_value(column)
-        return True
+            return self.is_offer[column] or self.values > MOST_VALUES_FOR_ALL_SUBSETS
+        self._each_value(column)
+        return self.is_offer[column]
 
     def _count(self, column: int) -> bool:
         """The column's count table: its non-empty cells, from 1, by value and then by class.
 
-        `cell[i]` is the last entry in cell i, and `weight_up_to[i]` the weight of cells 1 to i.
+        `cell[i]` is the last entry in cell i, and `units_up_to[i]` the weight of cells 1 to i, in the node's units.
         """
         rows_at, weight_of, depth = self.rows.entries, self.rows.weight, self.rows.depth
-        scale = self.rows.scale[depth]
+        units_in_one = self.rows.units_in_one[depth]
         start, is_whole = self.rows.column_start(column), self.rows.is_whole[depth]
-        end, cell, weight_up_to = start + self.rows.size[depth], self.cell, self.weight_up_to
-        for index in range(self.rows.present_count):
-            label = self.rows.present[index]
-            self.known_by_class[label] = self.rows.class_weight[label]
+        end, cell, units_up_to = start + self.rows.size[depth], self.cell, self.units_up_to
         while start < end and entry.code_of(rows_at[start]) == 0:
-            item = rows_at[start]
-            self.known_by_class[entry.label_of(item)] -= entry.rounded(weight_of[entry.row_of(item)], scale)
             start += 1
         if start == end or entry.code_of(rows_at[start]) == entry.code_of(rows_at[end - 1]):
             return False
-        cells, previous, known = 0, 0, 0.0
+        cells, previous, known = 0, 0, 0
         for position in range(start, end):
             item = rows_at[position]
             cells += entry.cell_of(item) != entry.cell_of(previous)
-            known = position + 1 - start if is_whole else known + entry.rounded(weight_of[entry.row_of(item)], scale)
-            cell[cells], weight_up_to[cells], previous = item, known, item
-        self.cells, self.known, self.is_whole, weight_up_to[0] = cells, known, is_whole, 0.0
+            known += 1 if is_whole else entry.units_in(weight_of[entry.row_of(item)], units_in_one)
+            cell[cells], units_up_to[cells], previous = item, known, item
+        self.cells, self.known, self.unit, units_up_to[0] = cells, known, self.rows.unit(), 0
+        self._count_known_classes()
+        return True
+
+    def _count_known_classes(self) -> None:
+        """Among the rows whose value is known: each class's weight and term, and their impurity."""
+        self.missing = native.as_int(self.rows.total / self.unit) - self.known
+        for index in range(self.rows.present_count):
+            label = self.rows.present[index]
+            self.known_by_class[label] = 0 if self.missing else native.as_int(self.rows.class_weight[label] / self.unit)
+        for index in range(1, self.cells + 1 if self.missing else 1):
+            self.known_by_class[entry.label_of(self.cell[index])] += self._cell_units(index)
         self.known_terms = 0.0
         for index in range(self.rows.present_count):
             label = self.rows.present[index]
-            self.low_by_class[label], self.low_term[label] = 0.0, 0.0
+            self.low_by_class[label], self.low_term[label] = 0, 0.0
             self.high_term[label] = self._term(self.known_by_class[label])
             self.known_terms += self.high_term[label]
-        self.known_impurity = self._impurity(known, self.known_terms)
-        return True
+        self.known_impurity = self._impurity(self.known, self.known_terms)
 
-    def _term(self, weight: float) -> float:
-        return class_term(weight, self.by_gini, self.is_whole, self.logs)
+    def _cell_units(self, index: int) -> int:
+        return self.units_up_to[index] - self.units_up_to[index - 1]
 
-    def _impurity(self, weight: float, class_terms: float) -> float:
-        return impurity(weight, class_terms, self.by_gini, self.is_whole, self.logs)
+    def _term(self, units: int) -> float:
+        return class_term(units, self.unit, self.by_gini, self.logs)
+
+    def _impurity(self, units: int, class_terms: float) -> float:
+        return impurity(units, self.unit, class_terms, self.by_gini, self.logs)
 
     def _split_info(self, branch_terms: float) -> float:
         """Times the node's weight. The rows with a missing value count as one more branch."""
-        return self._term(self.rows.total) - branch_terms - self._term(self.rows.total - self.known)
+        return self._term(self.known + self.missing) - branch_terms - self._term(self.missing)
 
     def _ratio(self, decrease: float, branch_terms: float) -> float:
         split_info = self._split_info(branch_terms)
@@ -147,15 +159,15 @@ class Splitter(Buffers):
         """Rule 2: a branch for each value. It is an offer if two branches hold M each."""
         remainder, branch_terms, class_terms, start, large_enough = 0.0, 0.0, 0.0, 0, 0
         for index in range(1, self.cells + 1):
-            class_terms += self._term(self.weight_up_to[index] - self.weight_up_to[index - 1])
+            class_terms += self._term(self._cell_units(index))
             if index == self.cells or entry.code_of(self.cell[index]) != entry.code_of(self.cell[index + 1]):
-                weight = self.weight_up_to[index] - self.weight_up_to[start]
-                remainder += self._impurity(weight, class_terms)
-                branch_terms += self._term(weight)
-                large_enough += self.min_leaf - weight < EPSILON
+                units = self.units_up_to[index] - self.units_up_to[start]
+                remainder += self._impurity(units, class_terms)
+                branch_terms += self._term(units)
+                large_enough += self.min_leaf - units * self.unit < EPSILON
                 class_terms, start = 0.0, index
         decrease = self.known_impurity - remainder
-        if self.pays_penalty and -EPSILON < decrease * self.known / self.rows.total < EPSILON:
+        if self.pays_penalty and -EPSILON < decrease * self.known / (self.known + self.missing) < EPSILON:
             decrease = 0.0
         self.tried[column], self.is_offer[column] = 1, large_enough >= 2
         self._keep(column, decrease, branch_terms)
@@ -164,38 +176,45 @@ class Splitter(Buffers):
         """Rule 3: move the cells one by one from the high side to the low side, scoring a cut after each value."""
         least = self.min_leaf
         if self.keeps_off_ends:
-            least = max(least, min(25.0, 0.1 * self.known / self.class_count))
-        cell, weight_up_to, scores, logs = self.cell, self.weight_up_to, self.candidate_score, self.logs
+            least = max(least, min(25.0, 0.1 * self.known * self.unit / self.class_count))
+        cell, units_up_to, scores, logs = self.cell, self.units_up_to, self.candidate_score, self.logs
         known_by_class, low_by_class = self.known_by_class, self.low_by_class
-        low_term, high_term, by_gini, is_whole = self.low_term, self.high_term, self.by_gini, self.is_whole
+        low_term, high_term, by_gini, unit = self.low_term, self.high_term, self.by_gini, self.unit
         known, before, per_row = self.known, self.known_impurity, 1 / self.rows.total
-        low_terms, high_terms, tried = 0.0, self.known_terms, 0
+        low_terms, high_terms, tried, best = 0.0, self.known_terms, 0, NOT_ALLOWED
+        fewest = self._fewest_units(least)
         for index in range(1, self.cells):
-            label, low = entry.label_of(cell[index]), weight_up_to[index]
-            low_by_class[label] += low - weight_up_to[index - 1]
-            new_low = class_term(low_by_class[label], by_gini, is_whole, logs)
-            new_high = class_term(known_by_class[label] - low_by_class[label], by_gini, is_whole, logs)
+            label, low = entry.label_of(cell[index]), units_up_to[index]
+            low_by_class[label] += low - units_up_to[index - 1]
+            new_low = class_term(low_by_class[label], unit, by_gini, logs)
+            new_high = class_term(known_by_class[label] - low_by_class[label], unit, by_gini, logs)
             low_terms += new_low - low_term[label]
             high_terms += new_high - high_term[label]
             low_term[label], high_term[label], score = new_low, new_high, NOT_ALLOWED
-            if entry.code_of(cell[index]) != entry.code_of(cell[index + 1]) and least - min(low, known - low) < EPSILON:
-                decrease = before - impurity(low, low_terms, by_gini, is_whole, logs)
-                decrease -= impurity(known - low, high_terms, by_gini, is_whole, logs)
+            if entry.code_of(cell[index]) != entry.code_of(cell[index + 1]) and fewest <= low <= known - fewest:
+                decrease = before - impurity(low, unit, low_terms, by_gini, logs)
+                decrease -= impurity(known - low, unit, high_terms, by_gini, logs)
                 score = self._ratio(decrease, self._sides(low)) if self.cuts_by_ratio else decrease * per_row
-                tried += 1
+                tried, best = tried + 1, max(best, score)
             scores[index - 1] = score
         self.least[column], self.tried[column], self.candidates = least, tried, self.cells - 1
         if tried:
-            best = passes.pick(scores, 0, self.candidates, TIE)
-            self.best[column] = cell[best + 1]
+            lowest = 0
+            while best - scores[lowest] > TIE:
+                lowest += 1
+            self.best[column] = cell[lowest + 1]
             self.penalty[column] = math.log2(tried) * per_row if self.pays_penalty else 0.0
-            self._keep_sides(column, scores[best], weight_up_to[best + 1])
+            self._keep_sides(column, scores[lowest], units_up_to[lowest + 1])
             self.is_offer[column] = not self.pays_penalty or self.gain[column] - self.penalty[column] >= EPSILON
 
-    def _sides(self, low: float) -> float:
+    def _fewest_units(self, least: float) -> int:
+        """The fewest that weigh more than `least` less ε."""
+        return native.as_int(max(0.0, min(least - EPSILON, self.rows.total)) / self.unit) + 1
+
+    def _sides(self, low: int) -> float:
         return self._term(low) + self._term(self.known - low)
 
-    def _keep_sides(self, column: int, score: float, low: float) -> None:
+    def _keep_sides(self, column: int, score: float, low: int) -> None:
         scale = self._split_info(self._sides(low)) if self.cuts_by_ratio else self.rows.total
         self._keep(column, score * scale, self._sides(low))
 
@@ -223,7 +242,7 @@ class Splitter(Buffers):
         """Number the values that are present from 0, all of them in the high set."""
         if self.cells + 1 > self.value_room:
             self._room_for_values(2 * self.cells + 2)
-        self.values, self.low = 0, 0.0
+        self.values, self.low = 0, 0
         for index in range(1, self.cells + 1):
             if index == 1 or entry.code_of(self.cell[index]) != entry.code_of(self.cell[index - 1]):
                 self.first_cell[self.values], self.is_low[self.values] = index, False
@@ -260,21 +279,20 @@ class Splitter(Buffers):
             self.class_share[value] = 0.0
             for index in range(first, end):
                 if entry.label_of(self.cell[index]) == label:
-                    weight = self.weight_up_to[end - 1] - self.weight_up_to[first - 1]
-                    self.class_share[value] = (self.weight_up_to[index] - self.weight_up_to[index - 1]) / weight
+                    units = self.units_up_to[end - 1] - self.units_up_to[first - 1]
+                    self.class_share[value] = 1.0 * self._cell_units(index) / units
         self.arrays["order"][: self.values] = self.arrays["class_share"][: self.values].argsort(kind="stable")
         return self.rows.spend(self.values * self.rows.present_count)
 
     def _move(self, value: int, to_low: bool) -> None:
-        sign = 0.0 if to_low == self.is_low[value] else 1.0 if to_low else -1.0
+        sign = to_low - self.is_low[value]
         self.is_low[value] = to_low
         for index in range(self.first_cell[value], self.first_cell[value + 1]):
-            weight = sign * (self.weight_up_to[index] - self.weight_up_to[index - 1])
-            self.low_by_class[entry.label_of(self.cell[index])] += weight
-            self.low += weight
+            self.low_by_class[entry.label_of(self.cell[index])] += sign * self._cell_units(index)
+            self.low += sign * self._cell_units(index)
 
     def _score_subset(self) -> float:
-        if self.min_leaf - min(self.low, self.known - self.low) >= EPSILON:
+        if self.min_leaf - min(self.low, self.known - self.low) * self.unit >= EPSILON:
             return NOT_ALLOWED
         low_terms, high_terms = 0.0, 0.0
         for index in range(self.rows.present_count):

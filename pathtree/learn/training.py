@@ -15,14 +15,16 @@ from ..data.dataset import Dataset
 from ..errors import InputError
 from ..phrases import listing
 from ..table.tree import EPSILON
-from ..threads import run_all
+from ..threads import run_all, thread_count
 from .entry import MOST_ROWS
 from .rows import Rows
-from .sorting import list_rows, sort_column
+from .sorting import Sorter, list_rows
 
 MOST_CLASSES = 1_000
 MOST_FRACTIONAL_CLASSES = 20
 MOST_TOTAL_WEIGHT = 1e15
+_BLOCK_ROWS = 8_192
+_ENTRIES_WORTH_THREADS = 100_000
 
 
 class TrainingSet:
@@ -46,7 +48,9 @@ class TrainingSet:
         self.class_count = (
             self.classes if data.target.declared else int(np.count_nonzero(np.bincount(data.labels[rows])))
         )
-        self.is_categorical = np.array([column.is_categorical for column in data.columns], bool)
+        # How many each column has, or -1 for a column of numbers.
+        self.categories = [len(column.categories) if column.kind == "categorical" else -1 for column in data.columns]
+        self.is_categorical = np.array(self.categories) >= 0
         self.is_many_valued = self._many_valued()
 
     @property
@@ -56,12 +60,12 @@ class TrainingSet:
     def _many_valued(self) -> Array:
         """For rule 4: the categorical columns with 0.3 values or more for each row, unless all columns are such."""
         many = np.zeros(len(self.data.columns), bool)
-        for index, column in enumerate(self.data.columns):
-            count = len(column.categories)
-            if count and 0.3 * self.total - count <= EPSILON:
-                if not column.declared:
+        fewest = 0.3 * self.total - EPSILON
+        for index, count in enumerate(self.categories):
+            if count >= fewest:
+                if not self.data.columns[index].declared:
                     count = int(np.count_nonzero(np.bincount(self.root.values(index) + 1)[1:]))
-                many[index] = 0.3 * self.total - count <= EPSILON
+                many[index] = count >= fewest
         return many & ~many.all()
 
 
@@ -77,6 +81,19 @@ class Node:
         """Numbers (NaN if missing), or category codes (-1 if missing)."""
         values = self.training.data.values[column]
         return values if len(self.rows) == len(values) else values[self.rows]
+
+    def matrix(self, columns: Sequence[int]) -> Array:
+        """Rows x these columns, as floats. It is filled a block at a time, which stays in the cache."""
+        matrix, values = np.empty((len(self.rows), len(columns))), self.training.data.values
+
+        def fill(start: int) -> None:
+            block = slice(start, start + _BLOCK_ROWS)
+            rows = block if len(self.rows) == len(self.training.data) else self.rows[block]
+            for place, column in enumerate(columns):
+                matrix[block, place] = values[column][rows]
+
+        run_all(fill, range(0, len(self.rows), _BLOCK_ROWS), matrix.size // 4)
+        return matrix
 
     @cached_property
     def labels(self) -> Array:
@@ -94,15 +111,15 @@ class Node:
     def sorted_by(self, columns: Sequence[int], checkpoint: Callable[[], None] = lambda: None) -> Rows:
         """These rows, numbered from 0, as the hot loops want them."""
         lists = np.empty((1 + len(columns), len(self.rows)), np.int64)
-        by_label, known = lists[0], self.training.data.columns
-        list_rows(self.labels, self.training.classes, by_label)
+        list_rows(self.labels, self.training.classes, lists[0])
+        threads = thread_count() if lists.size > _ENTRIES_WORTH_THREADS else 1
 
-        def sort(place: int) -> None:
-            column = known[columns[place]]
-            categories = len(column.categories) if column.is_categorical else -1
-            sort_column(self.values(columns[place]), categories, by_label, lists[place + 1])
+        def sort_some(first: int) -> None:
+            sorter = Sorter(lists[0])
+            for place in range(first, len(columns), threads):
+                sorter.sort(self.values(columns[place]), self.training.categories[columns[place]], lists[place + 1])
 
-        run_all(sort, range(len(columns)), len(self.rows) * 10)
+        run_all(sort_some, range(min(threads, len(columns))), lists.size * 10)
         return Rows(lists, self.weights, self.training.classes, checkpoint)
 
 
