@@ -29,10 +29,10 @@ def data_sets(folders: list[Path]) -> dict[str, pathtree.Dataset]:
 
 
 def matrices(data: pathtree.Dataset) -> list[Any]:
-    """What scikit-learn can take, ready made: categories one-hot, and categories as their codes."""
+    """What scikit-learn can take, ready made: categories as OneHotEncoder and as OrdinalEncoder code them."""
     one_hot, coded = [], []
     for column, values in zip(data.columns, data.values):
-        coded.append(values)
+        coded.append(np.where(values < 0, np.nan, values) if column.is_categorical else values)
         one_hot += [values == code for code in range(len(column.categories))] if column.is_categorical else [values]
     return [np.array(columns, np.float32).T for columns in (one_hot, coded)]
 

@@ -21,7 +21,7 @@ cdef class Block(Buffers):
     cdef Int rows, row_step, column_step, room
     cdef bint is_single
     cdef float* singles
-    cdef (double*) doubles, share
+    cdef (double*) doubles, share, values
     cdef (Int*) row, node, moving
     cdef int _make_room(self, Int pieces) except -1 with gil
     cdef inline double _value(self, Int row, Int node) noexcept nogil

@@ -99,6 +99,7 @@ class Block(Buffers):
     def _make_room(self, pieces: int) -> int:
         self.room, self.row, self.node = pieces, self.ints("row", pieces), self.ints("node", pieces)
         self.share, self.moving = self.floats("share", pieces), self.ints("moving", pieces)
+        self.values = self.floats("values", pieces)
         return 0
 
     def _value(self, row: int, node: int) -> float:
@@ -117,17 +118,18 @@ class Block(Buffers):
 
     def _descend(self, first: int, end: int) -> None:
         """Move each piece down until it meets a leaf, a value that has no branch, or a missing value."""
-        row, at, moving = self.row, self.node, self.moving
+        row, at, moving, values = self.row, self.node, self.moving, self.values
         cut, following, is_categorical = self.router.cut, self.router.following, self.router.is_categorical
         count = end - first
         for index in range(count):
             moving[index] = first + index
         while count:
             still_moving = 0
+            for index in range(count):  # apart from the step, so that many reads of memory are under way at once
+                values[index] = self._value(row[moving[index]], at[moving[index]])
             for index in range(count):
-                piece = moving[index]
+                piece, value = moving[index], values[index]
                 node = at[piece]
-                value = self._value(row[piece], node)
                 if is_categorical[node]:
                     child = self.router.child_for_category(node, value)
                 else:
