@@ -1,6 +1,8 @@
 from pathtree cimport native
 from pathtree.native cimport Int
 
+cdef object _INT, _FLOAT, _empty
+
 cdef class Buffers:
     cdef readonly dict arrays
     cdef Int* ints(self, name, Int size) except? NULL

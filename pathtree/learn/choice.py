@@ -47,6 +47,7 @@ class NodeScorer(Buffers):
 
     def score(self) -> int:
         """Find each open column's best split, and return the column that wins, if any does."""
+        self.splitter.counts.begin_node()
         for column in range(self.rows.columns):
             self.splitter.is_offer[column] = False
             if self.rows.is_open(column):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from ..buffers import Buffers
 from ..threads import Team
 from . import entry
 from .algorithms import Algorithm
@@ -28,7 +29,7 @@ def grow(root: Node, algorithm: Algorithm, closed: list[int], depth: int, progre
     """The tree below a node that is `depth` tests down, and may not use the `closed` columns."""
     training = root.training
     growers: list[Grower] = []
-    rows = root.sorted_by(range(len(training.is_categorical)))
+    rows = root.for_hot_loops(range(len(training.is_categorical)))
     for column in closed:
         rows.close(column)
 
@@ -46,15 +47,19 @@ def grow(root: Node, algorithm: Algorithm, closed: list[int], depth: int, progre
     return first.with_grafts()
 
 
-class Grower:
+class Grower(Buffers):
     """`settled` is the weight that has reached a leaf."""
 
     def __init__(
         self, rows: Rows, algorithm: Algorithm, training: TrainingSet, depth: int, team: Team, growers: list
     ) -> None:
+        Buffers.__init__(self)
         self.rows, self.nodes, self.settled = rows, Nodes(), 0.0
         self.scorer = NodeScorer(rows, algorithm, training, slice(None), depth)
-        self.splitter, self.uses_up_numbers = self.scorer.splitter, algorithm.uses_up(False)
+        self.splitter = self.scorer.splitter
+        self.uses_up_categories, self.uses_up_numbers = algorithm.uses_up(True), algorithm.uses_up(False)
+        self.branch_of_code = self.ints("branch_of_code", max(training.categories) + 2)
+        self.branch_of_code[0] = 0
         self.algorithm, self.training, self.depth, self.team, self.growers = algorithm, training, depth, team, growers
         self.grafts: list[tuple[int, Grower]] = []
         self.fewest_to_share, self.most_to_share = FEWEST_ENTRIES_TO_SHARE, MOST_ENTRIES_TO_SHARE
@@ -89,6 +94,8 @@ class Grower:
             self._branch_by_category(node, column)
         else:
             self._branch_at_cut(node, column)
+        if self.uses_up_categories if self.splitter.is_categorical[column] else self.uses_up_numbers:
+            self.rows.close_below(column, True)
         return self.rows.distribute()
 
     def _branch_at_cut(self, node: int, column: int) -> int:
@@ -102,29 +109,20 @@ class Grower:
             first_above += code <= entry.code_of(last_below)
         self.nodes.below[node] = entry.row_of(last_below)
         self.nodes.above[node] = entry.row_of(entries[start + first_above])
-        if self.uses_up_numbers:
-            self.rows.close_below(column, True)
         return 0
 
     def _branch_by_category(self, node: int, column: int) -> int:
-        in_two_sets = self.splitter.in_two_sets
-        if in_two_sets:
-            self.splitter.recall_subset(column, self.splitter.best[column])
-        else:
-            self.rows.close_below(column, True)
-        code, value, branch, start = 0, -1, 0, self.rows.column_start(column)
-        for position in range(start, start + self.rows.size[self.rows.depth]):
-            item = self.rows.entries[position]
-            if entry.code_of(item) != code:
-                code, value, branch = entry.code_of(item), value + 1, value + 2
-                if in_two_sets:
-                    branch = 1 if self.splitter.is_low[value] == self.splitter.is_low[0] else 2
-                if branch > self.rows.branches[self.rows.depth]:
-                    self.rows.add_branch(code - 1, self.nodes.add(node, code - 1))
-                else:
-                    child = self.rows.branch_node[self.rows.first_branch[self.rows.depth] + branch]
-                    self.nodes.add_category(child, code - 1)
-            self.rows.branch_of[entry.row_of(item)] = branch
+        self.splitter.recall(column, self.splitter.best[column])
+        for value in range(self.splitter.values):
+            code, branch = self.splitter.code_of_value(value), value + 1
+            if self.splitter.in_two_sets:
+                branch = 1 if self.splitter.is_low[value] == self.splitter.is_low[0] else 2
+            if branch > self.rows.branches[self.rows.depth]:
+                self.rows.add_branch(code - 1, self.nodes.add(node, code - 1))
+            else:
+                self.nodes.add_category(self.rows.branch_node[self.rows.first_branch[self.rows.depth] + branch], code - 1)
+            self.branch_of_code[code] = branch
+        self.splitter.counts.send_rows(column, self.branch_of_code)
         return 0
 
     def _is_worth_sharing(self) -> bool:

@@ -26,7 +26,7 @@ class Nodes(Buffers):
     def __init__(self) -> None:
         Buffers.__init__(self)
         self.count, self.weights, self.alsos = 0, 0, 0
-        self._make_room(64, 128, 8)
+        self._make_room(512, 1024, 64)
         self.add(-1, 0)
 
     def _make_room(self, nodes: int, weights: int, alsos: int) -> int:

@@ -75,7 +75,7 @@ class Pruner(Buffers):
         Buffers.__init__(self)
         self.nodes, self.rows, self.decisions, self.is_logged = (
             nodes,
-            root.sorted_by([]),
+            root.for_hot_loops([]),
             decisions,
             decisions is not None,
         )

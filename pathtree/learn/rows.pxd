@@ -11,11 +11,12 @@ cdef double _units_for(double weight, double fewest) noexcept nogil
 @cython.final
 cdef class Rows(Buffers):
     cdef public object checkpoint
+    cdef readonly object layout
     cdef bint comes_back
     cdef readonly Int columns, classes, depth, present_count
-    cdef Int steps, steps_between_checkpoints, room, depths, branch_room, missing_room
+    cdef Int lists, steps, steps_between_checkpoints, room, depths, branch_room, missing_room
     cdef readonly double total, majority_weight, errors
-    cdef (Int*) entries, spare, cursor, branch_of, present, closed_at
+    cdef (Int*) entries, spare, cursor, branch_of, present, closed_at, list_of
     cdef (Int*) node, start, stride, size, top, is_whole, are_columns_distributed
     cdef (Int*) first_branch, branches, heaviest, visited, first_missing
     cdef (Int*) branch_code, branch_node, branch_start, branch_size

@@ -10,6 +10,7 @@ from .. import native
 from ..buffers import Buffers
 from ..data.columns import Array
 from . import entry
+from .layout import Layout
 
 EPSILON = 1e-6
 # `checkpoint` reports progress and lets Ctrl-C through. This is about a hundredth of a second.
@@ -25,7 +26,7 @@ def _units_for(weight: float, fewest: float) -> float:
 
 
 class Rows(Buffers):
-    """A node has `1 + columns` lists of entries: its rows by label, and its rows in the order of each column.
+    """A node has lists of entries: list 0 is its rows by label, and list `list_of[j]` its rows sorted by column j.
 
     What describes a node is kept by depth, so nothing recurses. Distributing rearranges each list in place, branch
     by branch, and a child is then a part of its parent's lists. Only a child that also gets rows with a missing
@@ -34,22 +35,23 @@ class Rows(Buffers):
     A node's weights are added up in whole units, so that the order of the rows cannot change a sum.
     """
 
-    def __init__(self, lists: Array, weights: Array, classes: int, checkpoint: Callable, units_in_one: float = 0.0) -> None:
+    def __init__(self, lists: Array, layout: Layout, weights: Array, classes: int, checkpoint: Callable, units_in_one: float = 0.0) -> None:
         Buffers.__init__(self)
-        self.columns, self.classes, self.checkpoint = len(lists) - 1, classes, checkpoint
+        self.layout, self.list_of, self.lists = layout, self.ints_from("list_of", layout.list_of), len(lists)
+        self.columns, self.classes, self.checkpoint = len(layout.list_of), classes, checkpoint
         self.arrays["entries"], self.room = lists.ravel(), lists.size
         self.entries = native.ints(self.arrays["entries"])
         self.weight, self.branch_of = self.floats_from("weight", weights), self.ints("branch_of", len(weights))
-        self.spare = self.ints("spare", lists.shape[1] + 1)
+        self.spare = self.ints("spare", lists.shape[1] + 2)
         self.class_weight = self.floats_from("class_weight", np.zeros(classes))
         self.present, self.present_count = self.ints("present", classes + 1), 0
         self.closed_at = self.ints("closed_at", self.columns)
         for column in range(self.columns):
             self.closed_at[column] = 0
-        self._room_for_depth(16)
-        self._room_for_branches(64)
-        self._room_for_missing(16)
-        self.steps_between_checkpoints = min(MOST_STEPS_BETWEEN_CHECKPOINTS, max(lists.size, 2_000))
+        self._room_for_depth(32)
+        self._room_for_branches(128)
+        self._room_for_missing(1024)
+        self.steps_between_checkpoints = min(MOST_STEPS_BETWEEN_CHECKPOINTS, max(lists.shape[1] * self.columns, 2_000))
         self.depth, self.steps, self.comes_back = 0, 0, True
         self.start[0], self.stride[0], self.size[0], self.top[0] = 0, lists.shape[1], lists.shape[1], lists.size
         self.node[0], self.first_branch[0], self.first_missing[0], self.is_whole[0] = 0, 0, 0, True
@@ -99,7 +101,7 @@ class Rows(Buffers):
         return 0
 
     def column_start(self, column: int) -> int:
-        return self.start[self.depth] + (column + 1) * self.stride[self.depth]
+        return self.start[self.depth] + self.list_of[column] * self.stride[self.depth]
 
     def is_open(self, column: int) -> bool:
         """A column is closed below a node that used it up, or in which it could divide nothing."""
@@ -265,7 +267,7 @@ class Rows(Buffers):
             self._weigh_missing(self.branch_share[branch])
             if self.comes_back or branch != self.heaviest[parent]:
                 self.start[child], self.stride[child] = self.top[parent], self.size[child]
-                self.top[child] += self.size[child] * (self.columns + 1)
+                self.top[child] += self.size[child] * self.lists
                 if self.top[child] > self.room:
                     self._room_for_entries(self.top[child] + (self.top[child] >> 2))
             self._merge(parent, branch, 0)
@@ -305,11 +307,11 @@ class Rows(Buffers):
         parent = self.depth - 1
         branch = self._branch_at(parent)
         for column in range(self.columns):
-            if self.is_open(column):
+            if self.list_of[column] and self.is_open(column):
                 if not self.are_columns_distributed[parent]:
-                    self._rearrange(parent, self.start[parent] + (column + 1) * self.stride[parent])
+                    self._rearrange(parent, self.start[parent] + self.list_of[column] * self.stride[parent])
                 if self.size[self.depth] > self.branch_size[branch]:
-                    self._merge(parent, branch, column + 1)
+                    self._merge(parent, branch, self.list_of[column])
         self.are_columns_distributed[parent] = True
         return 0
 
@@ -327,9 +329,9 @@ class Rows(Buffers):
 
     def detached(self) -> Rows:
         """A copy whose root is the node at hand, for another thread."""
-        starts = self.start[self.depth] + self.stride[self.depth] * np.arange(self.columns + 1)
+        starts = self.start[self.depth] + self.stride[self.depth] * np.arange(self.lists)
         lists = np.array([self.arrays["entries"][start : start + self.size[self.depth]] for start in starts])
-        copy = Rows(lists, self.arrays["weight"], self.classes, self.checkpoint, self.units_in_one[self.depth])
+        copy = Rows(lists, self.layout, self.arrays["weight"], self.classes, self.checkpoint, self.units_in_one[self.depth])
         for column in range(self.columns):
             if not self.is_open(column):
                 copy.close(column)

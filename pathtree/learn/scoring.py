@@ -66,7 +66,7 @@ class Scores:
 
 def reason_to_stop(node: Node, algorithm: Algorithm, depth: int = 0) -> str | None:
     """Rule 1: "pure", "min_leaf", "lighter than a row" or "max_depth", or None to go on."""
-    return REASONS_TO_STOP[NodeScorer(node.sorted_by([]), algorithm, node.training, [], depth).reason_to_stop()]
+    return REASONS_TO_STOP[NodeScorer(node.for_hot_loops([]), algorithm, node.training, [], depth).reason_to_stop()]
 
 
 def score_node(node: Node, algorithm: Algorithm, columns: Sequence[int] | None = None) -> Scores:
@@ -134,7 +134,7 @@ def score_subsets(
 
 
 def _scored(node: Node, algorithm: Algorithm, columns: list[int]) -> tuple[NodeScorer, int]:
-    scorer = NodeScorer(node.sorted_by(columns), algorithm, node.training, columns, 0)
+    scorer = NodeScorer(node.for_hot_loops(columns), algorithm, node.training, columns, 0)
     scorer.reason_to_stop()
     return scorer, scorer.score()
 

@@ -5,6 +5,8 @@ from pathtree.learn cimport entry
 from pathtree.native cimport Int
 
 cpdef list_rows(labels, Int classes, out)
+@cython.locals(rows=Int, width=Int)
+cpdef fill_slots(values, Int categories, Int first_slot, slots, Int place)
 
 @cython.final
 cdef class Sorter(Buffers):

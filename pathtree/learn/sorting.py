@@ -35,6 +35,19 @@ def list_rows(labels: Array, classes: int, out: Array) -> None:
         start[label[row]] += 1
 
 
+def fill_slots(values: Array, categories: int, first_slot: int, slots: Array, place: int) -> None:
+    """Write one column of `slots`, for a column that is tallied and not sorted."""
+    rows, width = slots.shape
+    own_codes = values.astype(np.int64)
+    if len(values) != rows or values.ndim != 1 or not 0 <= place < width:
+        raise InputError("A column does not have one value for each row.")
+    codes, out = native.ints(own_codes), native.ints(slots.ravel())
+    for row in range(rows):
+        if not -1 <= codes[row] < categories:
+            raise InputError("A column holds a code that is not that of a category.")
+        out[row * width + place] = first_slot + 1 + codes[row]
+
+
 class Sorter(Buffers):
     """Sorts the entries of `list_rows` by one column after another."""
 

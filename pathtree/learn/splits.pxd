@@ -3,6 +3,7 @@ from libc cimport math
 from pathtree cimport native
 from pathtree.buffers cimport Buffers
 from pathtree.learn cimport entry
+from pathtree.learn.counts cimport CountTable
 from pathtree.learn.rows cimport Rows
 from pathtree.native cimport Int
 from pathtree.table cimport passes
@@ -17,6 +18,7 @@ cdef double impurity(Int units, double unit, double class_terms, bint by_gini, d
 @cython.final
 cdef class Splitter(Buffers):
     cdef Rows rows
+    cdef CountTable counts
     cdef bint by_gini, by_ratio, cuts_by_ratio, in_two_sets, keeps_off_ends, pays_penalty
     cdef readonly Int candidates, values
     cdef Int class_count, cells, candidate_room, value_room, known, missing, low
@@ -27,9 +29,7 @@ cdef class Splitter(Buffers):
     cdef int _room_for_candidates(self, Int count) except -1 with gil
     cdef int _room_for_values(self, Int count) except -1 with gil
     cdef bint find_best(self, Int column) except -1 nogil
-    @cython.locals(cells=Int, known=Int, is_whole=bint)
     cdef bint _count(self, Int column) noexcept nogil
-    cdef void _count_known_classes(self) noexcept nogil
     cdef inline Int _cell_units(self, Int index) noexcept nogil
     cdef inline double _term(self, Int units) noexcept nogil
     cdef inline double _impurity(self, Int units, double class_terms) noexcept nogil
@@ -50,4 +50,5 @@ cdef class Splitter(Buffers):
     cdef int _order_by_share(self, Int label) except -1 with gil
     cdef void _move(self, Int value, bint to_low) noexcept nogil
     cdef double _score_subset(self) noexcept nogil
-    cdef int recall_subset(self, Int column, Int candidate) except -1 nogil
+    cdef int recall(self, Int column, Int candidate) except -1 nogil
+    cdef Int code_of_value(self, Int value) noexcept nogil

@@ -10,6 +10,7 @@ from ..data.columns import Array
 from ..table import passes
 from . import entry
 from .algorithms import Algorithm
+from .counts import CountTable
 from .rows import Rows
 
 EPSILON = 1e-6
@@ -51,15 +52,16 @@ class Splitter(Buffers):
             algorithm.categories == "two sets",
         )
         self.keeps_off_ends, self.pays_penalty = algorithm.cuts_keep_off_the_ends, algorithm.cuts_pay_a_penalty
+        self.counts = CountTable(rows)
         columns, size = self.rows.columns, self.rows.size[0] + 2
         self.is_categorical = self.ints_from("is_categorical", is_categorical.reshape(columns))
         self.gain, self.penalty = self.floats("gain", columns), self.floats("penalty", columns)
         self.split_info, self.score = self.floats("split_info", columns), self.floats("score", columns)
         self.least, self.tried = self.floats("least", columns), self.ints("tried", columns)
         self.is_offer, self.best = self.ints("is_offer", columns), self.ints("best", columns)
-        self.known_by_class, self.low_by_class = self.ints("known", rows.classes), self.ints("low", rows.classes)
+        self.known_by_class, self.low_by_class = self.counts.known_by_class, self.ints("low", rows.classes)
         self.low_term, self.high_term = self.floats("low_term", rows.classes), self.floats("high_term", rows.classes)
-        self.cell, self.units_up_to = self.rows.spare, self.ints("units_up_to", size)
+        self.cell, self.units_up_to = self.counts.cell, self.counts.units_up_to
         self._room_for_candidates(size)
         self.value_room = 0
         self.logs = self.floats("logs", size if self.rows.is_whole[0] and not self.by_gini else 1)
@@ -92,43 +94,18 @@ class Splitter(Buffers):
         return self.is_offer[column]
 
     def _count(self, column: int) -> bool:
-        """The column's count table: its non-empty cells, from 1, by value and then by class.
-
-        `cell[i]` is the last entry in cell i, and `units_up_to[i]` the weight of cells 1 to i, in the node's units.
-        """
-        rows_at, weight_of, depth = self.rows.entries, self.rows.weight, self.rows.depth
-        units_in_one = self.rows.units_in_one[depth]
-        start, is_whole = self.rows.column_start(column), self.rows.is_whole[depth]
-        end, cell, units_up_to = start + self.rows.size[depth], self.cell, self.units_up_to
-        while start < end and entry.code_of(rows_at[start]) == 0:
-            start += 1
-        if start == end or entry.code_of(rows_at[start]) == entry.code_of(rows_at[end - 1]):
+        """Make the column's count table, and find the impurity of the rows whose value is known."""
+        if not self.counts.count(column):
             return False
-        cells, previous, known = 0, 0, 0
-        for position in range(start, end):
-            item = rows_at[position]
-            cells += entry.cell_of(item) != entry.cell_of(previous)
-            known += 1 if is_whole else entry.units_in(weight_of[entry.row_of(item)], units_in_one)
-            cell[cells], units_up_to[cells], previous = item, known, item
-        self.cells, self.known, self.unit, units_up_to[0] = cells, known, self.rows.unit(), 0
-        self._count_known_classes()
-        return True
-
-    def _count_known_classes(self) -> None:
-        """Among the rows whose value is known: each class's weight and term, and their impurity."""
-        self.missing = native.as_int(self.rows.total / self.unit) - self.known
-        for index in range(self.rows.present_count):
-            label = self.rows.present[index]
-            self.known_by_class[label] = 0 if self.missing else native.as_int(self.rows.class_weight[label] / self.unit)
-        for index in range(1, self.cells + 1 if self.missing else 1):
-            self.known_by_class[entry.label_of(self.cell[index])] += self._cell_units(index)
-        self.known_terms = 0.0
+        self.cells, self.known, self.missing = self.counts.cells, self.counts.known, self.counts.missing
+        self.unit, self.known_terms = self.rows.unit(), 0.0
         for index in range(self.rows.present_count):
             label = self.rows.present[index]
             self.low_by_class[label], self.low_term[label] = 0, 0.0
             self.high_term[label] = self._term(self.known_by_class[label])
             self.known_terms += self.high_term[label]
         self.known_impurity = self._impurity(self.known, self.known_terms)
+        return True
 
     def _cell_units(self, index: int) -> int:
         return self.units_up_to[index] - self.units_up_to[index - 1]
@@ -303,16 +280,19 @@ class Splitter(Buffers):
         decrease = self.known_impurity - remainder
         return self._ratio(decrease, self._sides(self.low)) if self.cuts_by_ratio else decrease / self.rows.total
 
-    def recall_subset(self, column: int, candidate: int) -> int:
-        """Set `is_low` for each of the column's values, as in one of the candidates that `find_best` scored."""
+    def recall(self, column: int, candidate: int) -> int:
+        """List a categorical column's values again and, for two sets, set `is_low` as one candidate had it."""
         self._count(column)
         self._list_values()
-        return self._make_subset(candidate)
+        return self._make_subset(candidate) if self.in_two_sets else 0
+
+    def code_of_value(self, value: int) -> int:
+        return entry.code_of(self.cell[self.first_cell[value]])
 
     def subset(self, column: int, candidate: int) -> tuple[list[int], list[int]]:
-        """The same as two lists of category codes."""
-        self.recall_subset(column, candidate)
+        """A candidate as two lists of category codes."""
+        self.recall(column, candidate)
         sets: tuple[list[int], list[int]] = [], []
         for value in range(self.values):
-            sets[self.is_low[value]].append(entry.code_of(self.cell[self.first_cell[value]]) - 1)
+            sets[self.is_low[value]].append(self.code_of_value(value) - 1)
         return sets

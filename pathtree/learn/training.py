@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -15,16 +15,15 @@ from ..data.dataset import Dataset
 from ..errors import InputError
 from ..phrases import listing
 from ..table.tree import EPSILON
-from ..threads import run_all, thread_count
+from ..threads import run_all
 from .entry import MOST_ROWS
+from .layout import laid_out
 from .rows import Rows
-from .sorting import Sorter, list_rows
 
 MOST_CLASSES = 1_000
 MOST_FRACTIONAL_CLASSES = 20
 MOST_TOTAL_WEIGHT = 1e15
 _BLOCK_ROWS = 8_192
-_ENTRIES_WORTH_THREADS = 100_000
 
 
 class TrainingSet:
@@ -105,22 +104,14 @@ class Node:
 
     def distribute(self, branch_of_row: Array) -> dict[int, Node]:
         """Rule 6: the node that each branch leads to. A row whose branch is negative has a missing value."""
-        parts = self.sorted_by([]).parts(np.asarray(branch_of_row, np.intp))
+        parts = self.for_hot_loops([]).parts(np.asarray(branch_of_row, np.intp))
         return {branch: Node(self.training, self.rows[rows], weights) for branch, (rows, weights) in parts.items()}
 
-    def sorted_by(self, columns: Sequence[int], checkpoint: Callable[[], None] = lambda: None) -> Rows:
+    def for_hot_loops(self, columns: Sequence[int]) -> Rows:
         """These rows, numbered from 0, as the hot loops want them."""
-        lists = np.empty((1 + len(columns), len(self.rows)), np.int64)
-        list_rows(self.labels, self.training.classes, lists[0])
-        threads = thread_count() if lists.size > _ENTRIES_WORTH_THREADS else 1
-
-        def sort_some(first: int) -> None:
-            sorter = Sorter(lists[0])
-            for place in range(first, len(columns), threads):
-                sorter.sort(self.values(columns[place]), self.training.categories[columns[place]], lists[place + 1])
-
-        run_all(sort_some, range(min(threads, len(columns))), lists.size * 10)
-        return Rows(lists, self.weights, self.training.classes, checkpoint)
+        training, categories = self.training, [self.training.categories[column] for column in columns]
+        lists, layout = laid_out(lambda place: self.values(columns[place]), categories, self.labels, training.classes)
+        return Rows(lists, layout, self.weights, training.classes, lambda: None)
 
 
 def _weights_of(data: Dataset, rows: Array, sample_weight: Any, class_weight: Any) -> Array | None:
