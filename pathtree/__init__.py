@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from .marking import Finding, Report, check
     from .render.export import export
     from .render.plots import plot_thresholds, plot_tree
+    from .render.pruning_plot import plot_pruning
     from .render.regions_plot import plot_regions
     from .table.nested import Fork, Leaf
     from .table.paths import Condition, Match, Path
@@ -47,6 +48,7 @@ _NAMES_BY_MODULE = {
     "marking": ["Finding", "Report", "check"],
     "render.export": ["export"],
     "render.plots": ["plot_thresholds", "plot_tree"],
+    "render.pruning_plot": ["plot_pruning"],
     "render.regions_plot": ["plot_regions"],
     "table.nested": ["Fork", "Leaf"],
     "table.paths": ["Condition", "Match", "Path"],

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,33 +13,36 @@ from . import native
 Ints: TypeAlias = Any
 Floats: TypeAlias = Any
 
-_INT, _FLOAT, _empty = np.dtype(np.int64), np.dtype(np.float64), np.empty
+# A small table needs a hundred buffers, and the standard library makes one in a fifth of NumPy's time.
+_ONE_INT, _ONE_FLOAT = array("q", [0]), array("d", [0])
 
 
 class Buffers:
-    """Owns arrays by name. Asking for a name again gives a longer array that begins with the same items."""
+    """Owns buffers of zeros by name. Asking for a name again gives a longer one that begins with the same items."""
 
     def __init__(self) -> None:
-        self.arrays: dict[str, Any] = {}
+        self.owned: dict[str, Any] = {}
 
     def ints(self, name: str, size: int) -> Ints:
-        return native.ints(self._allocated(name, size, _INT))
+        return native.ints(self._allocated(name, size, _ONE_INT))
 
     def floats(self, name: str, size: int) -> Floats:
-        return native.floats(self._allocated(name, size, _FLOAT))
+        return native.floats(self._allocated(name, size, _ONE_FLOAT))
 
     def ints_from(self, name: str, values: Any) -> Ints:
         """A copy, so that nothing can change what has been checked."""
-        self.arrays[name] = np.array(values, _INT)
-        return native.ints(self.arrays[name])
+        self.owned[name] = array("q", values) if isinstance(values, list) else np.array(values, np.int64)
+        return native.ints(self.owned[name])
 
     def floats_from(self, name: str, values: Any) -> Floats:
-        self.arrays[name] = np.array(values, _FLOAT)
-        return native.floats(self.arrays[name])
+        self.owned[name] = np.array(values, np.float64)
+        return native.floats(self.owned[name])
 
-    def _allocated(self, name: str, size: int, dtype: Any) -> Any:
-        array, before = _empty(size, dtype), self.arrays.get(name)
-        if before is not None:
-            array[: len(before)] = before
-        self.arrays[name] = array
-        return array
+    def _allocated(self, name: str, size: int, one_item: Any) -> Any:
+        before = self.owned.get(name)
+        self.owned[name] = one_item * size if before is None else before + one_item * (size - len(before))
+        return self.owned[name]
+
+    def array(self, name: str) -> Any:
+        """A buffer as NumPy sees it."""
+        return np.asarray(self.owned[name])

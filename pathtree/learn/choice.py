@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-import numpy as np
+import math
+from collections.abc import Sequence
 
 from ..buffers import Buffers
 from ..table import passes
@@ -23,15 +22,17 @@ REASONS_TO_STOP = (None, "pure", "min_leaf", "lighter than a row", "max_depth")
 class NodeScorer(Buffers):
     """Scores the node that `rows` is at, on some of the training set's columns. Its root is `depth` tests down."""
 
-    def __init__(self, rows: Rows, algorithm: Algorithm, training: TrainingSet, columns: Any, depth: int) -> None:
+    def __init__(
+        self, rows: Rows, algorithm: Algorithm, training: TrainingSet, columns: Sequence[int], depth: int
+    ) -> None:
         Buffers.__init__(self)
         self.rows = rows
-        self.splitter = Splitter(rows, algorithm, training.is_categorical[columns], training.class_count)
+        self.splitter = Splitter(rows, algorithm, [training.categories[j] >= 0 for j in columns], training.class_count)
         self.min_leaf, self.least_weight = algorithm.min_leaf, training.lightest if algorithm.needs_whole_row else 0.0
-        self.max_depth = np.inf if algorithm.max_depth is None else min(algorithm.max_depth, 2**53) - depth
+        self.max_depth = math.inf if algorithm.max_depth is None else min(algorithm.max_depth, 2**53) - depth
         self.above_average = algorithm.choice == "best above average"
         self.tolerance = EPSILON if self.above_average else TIE
-        self.is_many_valued = self.ints_from("is_many_valued", training.is_many_valued[columns].reshape(rows.columns))
+        self.is_many_valued = self.ints_from("is_many_valued", [training.is_many_valued[j] for j in columns])
         self.merit = self.floats("merit", rows.columns)
 
     def reason_to_stop(self) -> int:

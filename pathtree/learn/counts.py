@@ -61,7 +61,9 @@ class CountTable(Buffers):
             label = self.rows.present[index]
             self.known_by_class[label] = 0 if self.missing else native.as_int(self.rows.class_weight[label] / unit)
         for index in range(1, self.cells + 1 if self.missing else 1):
-            self.known_by_class[entry.label_of(self.cell[index])] += self.units_up_to[index] - self.units_up_to[index - 1]
+            self.known_by_class[entry.label_of(self.cell[index])] += (
+                self.units_up_to[index] - self.units_up_to[index - 1]
+            )
         return True
 
     def _read_tally(self, place: int) -> None:

@@ -52,7 +52,7 @@ def cross_validate_prunings(root: Node, algorithm: Algorithm, tree: Tree, progre
 def _folds(root: Node) -> Iterator[tuple[TrainingSet, Node]]:
     """Each class's rows are shuffled by a hash of what they hold, so their order is no matter, and dealt out."""
     digest = root.weights.view(np.uint64).copy()
-    for column in range(len(root.training.is_categorical)):
+    for column in range(len(root.training.categories)):
         values = root.values(column).astype(float) + 0.0
         digest ^= np.where(np.isnan(values), np.nan, values).view(np.uint64)
         for _ in range(2):

@@ -14,12 +14,10 @@ from ..data.dataset import Dataset, as_dataset
 from ..speed import count_steps
 from ..table.table import PathTable
 from ..table.tree import Tree
-from ..threads import run_all
 from .algorithms import DEFAULT_CONFIDENCE, Algorithm, algorithm_for
 from .grow import Progress, grow
-from .nodes import Nodes
 from .prune import Decision, Pruner, collapse
-from .thresholds import thresholds_between
+from .thresholds import thresholds_of
 from .training import Node, TrainingSet
 
 if TYPE_CHECKING:
@@ -97,16 +95,16 @@ def learn(
     history: History | None = None,
 ) -> Tree:
     """Grow and prune the tree below a node that is `depth` tests down, and may not use the `closed` columns."""
-    count_steps(int(len(root.rows) * len(root.training.is_categorical) * math.log2(len(root.rows) + 1)))
+    count_steps(int(len(root.rows) * len(root.training.categories) * math.log2(len(root.rows) + 1)))
     pruning = algorithm.pruning if len(root.rows) >= algorithm.prunes_from else None
     nodes = grow(root, algorithm, list(closed), depth, None if pruning == "cross-validation" else progress)
     decisions, classes = None if history is None else history.decisions, root.training.classes
     if history:
-        history.grown, grown = nodes.tree(_thresholds(root, algorithm, nodes), classes)
+        history.grown, grown = nodes.tree(thresholds_of(nodes, root, algorithm), classes)
 
     if algorithm.collapses:
         collapse(nodes, decisions)
-    thresholds, test = _thresholds(root, algorithm, nodes), None
+    thresholds, test = thresholds_of(nodes, root, algorithm), None
     if pruning == "estimated errors":
         thresholds, test = Pruner(root, nodes, thresholds, algorithm.confidence, decisions).run()
     tree, behind = nodes.tree(thresholds, classes)
@@ -133,19 +131,6 @@ def learn(
     if progress:
         progress(1.0)
     return tree
-
-
-def _thresholds(root: Node, algorithm: Algorithm, nodes: Nodes) -> Array:
-    thresholds, columns, below, above = np.zeros(nodes.count), *map(nodes.array, ("column", "below", "above"))
-    numeric = [column for column in nodes.tested() if not root.training.is_categorical[column]]
-
-    def place(column: int) -> None:
-        cuts, values = (columns == column).nonzero()[0], root.values(column)
-        low, high = values[below[cuts]], values[above[cuts]]
-        thresholds[cuts] = thresholds_between(root.training, algorithm, column, low, high)
-
-    run_all(place, numeric, len(root.rows) * 4)
-    return thresholds
 
 
 def _renumber(history: History, grown: Array, count: int) -> Array:

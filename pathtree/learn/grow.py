@@ -29,7 +29,7 @@ def grow(root: Node, algorithm: Algorithm, closed: list[int], depth: int, progre
     """The tree below a node that is `depth` tests down, and may not use the `closed` columns."""
     training = root.training
     growers: list[Grower] = []
-    rows = root.for_hot_loops(range(len(training.is_categorical)))
+    rows = root.for_hot_loops(range(len(training.categories)))
     for column in closed:
         rows.close(column)
 
@@ -55,11 +55,10 @@ class Grower(Buffers):
     ) -> None:
         Buffers.__init__(self)
         self.rows, self.nodes, self.settled = rows, Nodes(), 0.0
-        self.scorer = NodeScorer(rows, algorithm, training, slice(None), depth)
+        self.scorer = NodeScorer(rows, algorithm, training, range(rows.columns), depth)
         self.splitter = self.scorer.splitter
         self.uses_up_categories, self.uses_up_numbers = algorithm.uses_up(True), algorithm.uses_up(False)
         self.branch_of_code = self.ints("branch_of_code", max(training.categories) + 2)
-        self.branch_of_code[0] = 0
         self.algorithm, self.training, self.depth, self.team, self.growers = algorithm, training, depth, team, growers
         self.grafts: list[tuple[int, Grower]] = []
         self.fewest_to_share, self.most_to_share = FEWEST_ENTRIES_TO_SHARE, MOST_ENTRIES_TO_SHARE
@@ -120,7 +119,9 @@ class Grower(Buffers):
             if branch > self.rows.branches[self.rows.depth]:
                 self.rows.add_branch(code - 1, self.nodes.add(node, code - 1))
             else:
-                self.nodes.add_category(self.rows.branch_node[self.rows.first_branch[self.rows.depth] + branch], code - 1)
+                self.nodes.add_category(
+                    self.rows.branch_node[self.rows.first_branch[self.rows.depth] + branch], code - 1
+                )
             self.branch_of_code[code] = branch
         self.splitter.counts.send_rows(column, self.branch_of_code)
         return 0

@@ -26,7 +26,7 @@ class Nodes(Buffers):
     def __init__(self) -> None:
         Buffers.__init__(self)
         self.count, self.weights, self.alsos = 0, 0, 0
-        self._make_room(512, 1024, 64)
+        self._make_room(128, 256, 16)
         self.add(-1, 0)
 
     def _make_room(self, nodes: int, weights: int, alsos: int) -> int:
@@ -98,16 +98,12 @@ class Nodes(Buffers):
         return int(majorities(weights)[0])
 
     def tested(self) -> list[int]:
-        return sorted(set(self.array("column").tolist()) - {LEAF})
-
-    def array(self, name: str) -> Array:
-        return self.arrays[name][: self.count]
+        return sorted({self.column[node] for node in range(self.count) if self.column[node] != LEAF})
 
     def tree(self, thresholds: Array, classes: int) -> tuple[Tree, Array]:
         """The finished tree, and which of these nodes each of its nodes is."""
-        also = np.empty((self.alsos, 2), np.intp)
-        also[:, 0], also[:, 1] = self.arrays["also_node"][: self.alsos], self.arrays["also_code"][: self.alsos]
-        parent, branch, column = self.array("parent"), self.array("branch"), self.array("column")
+        parent, branch, column = [self.array(name)[: self.count] for name in ("parent", "branch", "column")]
+        also = [(self.also_node[index], self.also_code[index]) for index in range(self.alsos)]
         return arrange(parent, branch, column, thresholds, None, lambda kept: self._weights(kept, classes), None, also)
 
     def _weights(self, kept: Array, classes: int) -> Array:

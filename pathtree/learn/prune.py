@@ -6,8 +6,6 @@ import math
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
 from .. import native
 from ..buffers import Buffers
 from ..data.columns import Array
@@ -45,8 +43,7 @@ class Decision(NamedTuple):
 
 def collapse(nodes: Nodes, decisions: list[Decision] | None) -> None:
     """Rule 7: from the root down, a node becomes a leaf if its leaves make as many training errors as it does."""
-    all_errors, all_gone = np.zeros(nodes.count), np.zeros(nodes.count, np.int64)
-    below, is_gone = native.floats(all_errors), native.ints(all_gone)
+    below, is_gone = nodes.floats("errors_below", nodes.count), nodes.ints("is_gone", nodes.count)
     for node in range(nodes.count - 1, 0, -1):
         below[nodes.parent[node]] += nodes.errors[node] if nodes.column[node] == LEAF else below[node]
     for node in range(nodes.count):
@@ -81,18 +78,18 @@ class Pruner(Buffers):
         )
         self.confidence, self.z = confidence, _upper_quantile(confidence)
         columns, tested = root.training.categories, nodes.tested()
-        self.floats_from("threshold", thresholds.reshape(nodes.count))
         self.room = 0
         self._make_room(nodes.count)
+        self.array("threshold")[:] = thresholds
         for node in range(self.nodes.count - 1, 0, -1):
             self._link(node)
-        self.arrays["values"], self.width = root.matrix(tested).ravel(), len(tested)
-        self.values, self.place = native.floats(self.arrays["values"]), self.ints("place", len(columns))
+        self.owned["values"], self.width = root.matrix(tested).ravel(), len(tested)
+        self.values, self.place = native.floats(self.owned["values"]), self.ints("place", len(columns))
         self.codes = self.ints_from("codes", columns)
         for place, column in enumerate(tested):
             self.place[column] = place
         most_codes = max([2] + [columns[column] for column in tested])
-        self.branch_of_code = self.ints_from("branch_of_code", np.zeros(most_codes))
+        self.branch_of_code = self.ints("branch_of_code", most_codes)
 
     def _make_room(self, count: int) -> int:
         self.first_child, self.next_sibling = self.ints("first_child", count), self.ints("next_sibling", count)
@@ -100,8 +97,7 @@ class Pruner(Buffers):
         self.cost, self.has_missing = self.floats("cost", count), self.ints("has_missing", count)
         self.pruned_size, self.pruned_weight = self.ints("pruned_size", count), self.floats("pruned_weight", count)
         for node in range(self.room, count):
-            self.first_child[node], self.test[node], self.pruned_size[node] = NONE, node, 0
-            self.cost[node], self.has_missing[node] = 0.0, False
+            self.first_child[node], self.test[node] = NONE, node
         self.room = count
         return 0
 
@@ -118,7 +114,7 @@ class Pruner(Buffers):
                     self._arrive()
                 elif not self.rows.go_up():
                     break
-        return self.arrays["threshold"][: self.nodes.count], self.arrays["test"][: self.nodes.count]
+        return self.array("threshold")[: self.nodes.count], self.array("test")[: self.nodes.count]
 
     def _arrive(self) -> int:
         """Weigh the node at hand and distribute its rows, unless it was pruned with these very rows before."""

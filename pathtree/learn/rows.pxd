@@ -50,3 +50,5 @@ cdef class Rows(Buffers):
     cdef void _merge(self, Int parent, Int branch, Int number) noexcept nogil
     cdef int bring_columns(self) except -1 nogil
     cdef bint go_up(self) noexcept nogil
+    @cython.locals(copy=Rows)
+    cdef Rows detached(self)

@@ -35,33 +35,27 @@ class Rows(Buffers):
     A node's weights are added up in whole units, so that the order of the rows cannot change a sum.
     """
 
-    def __init__(self, lists: Array, layout: Layout, weights: Array, classes: int, checkpoint: Callable, units_in_one: float = 0.0) -> None:
+    def __init__(self, lists: Array, layout: Layout, classes: int, weights: Array, branch_of: Array) -> None:
+        """`weights` and `branch_of` have an item for each row, and are written to."""
         Buffers.__init__(self)
+        self.owned.update(entries=lists.ravel(), weight=weights, branch_of=branch_of)
+        self.entries, self.room = native.ints(self.owned["entries"]), lists.size
+        self.weight, self.branch_of = native.floats(weights), native.ints(branch_of)
         self.layout, self.list_of, self.lists = layout, self.ints_from("list_of", layout.list_of), len(lists)
-        self.columns, self.classes, self.checkpoint = len(layout.list_of), classes, checkpoint
-        self.arrays["entries"], self.room = lists.ravel(), lists.size
-        self.entries = native.ints(self.arrays["entries"])
-        self.weight, self.branch_of = self.floats_from("weight", weights), self.ints("branch_of", len(weights))
-        self.spare = self.ints("spare", lists.shape[1] + 2)
-        self.class_weight = self.floats_from("class_weight", np.zeros(classes))
-        self.present, self.present_count = self.ints("present", classes + 1), 0
-        self.closed_at = self.ints("closed_at", self.columns)
-        for column in range(self.columns):
-            self.closed_at[column] = 0
+        self.columns, self.classes, size = len(layout.list_of), classes, lists.shape[1]
+        self.spare, self.closed_at = self.ints("spare", size + 2), self.ints("closed_at", self.columns)
+        self.class_weight, self.present = self.floats("class_weight", classes), self.ints("present", classes)
         self._room_for_depth(32)
         self._room_for_branches(128)
-        self._room_for_missing(1024)
-        self.steps_between_checkpoints = min(MOST_STEPS_BETWEEN_CHECKPOINTS, max(lists.shape[1] * self.columns, 2_000))
-        self.depth, self.steps, self.comes_back = 0, 0, True
-        self.start[0], self.stride[0], self.size[0], self.top[0] = 0, lists.shape[1], lists.shape[1], lists.size
-        self.node[0], self.first_branch[0], self.first_missing[0], self.is_whole[0] = 0, 0, 0, True
-        total = 0.0
+        self._room_for_missing(256)
+        self.checkpoint: Callable[[], object] = lambda: None
+        self.steps_between_checkpoints = min(MOST_STEPS_BETWEEN_CHECKPOINTS, max(size * self.columns, 2_000))
+        self.depth, self.steps, self.present_count, self.comes_back = 0, 0, 0, True
+        self.stride[0], self.size[0], self.top[0], self.is_whole[0], total = size, size, lists.size, True, 0.0
         for index in range(self.size[0]):
             total += self.weight[entry.row_of(self.entries[index])]
-            if self.weight[entry.row_of(self.entries[index])] != 1:
-                self.is_whole[0] = False
-        self.units_in_one[0] = units_in_one or _units_for(total, 2.0)
-        self.clear_branches()
+            self.is_whole[0] &= self.weight[entry.row_of(self.entries[index])] == 1
+        self.units_in_one[0] = _units_for(total, 2.0)
 
     def _room_for_depth(self, depths: int) -> int:
         self.depths, self.node = depths, self.ints("node", depths)
@@ -86,7 +80,9 @@ class Rows(Buffers):
         return 0
 
     def _room_for_entries(self, count: int) -> int:
-        self.room, self.entries = count, self.ints("entries", count)
+        entries = np.empty(count, np.int64)
+        entries[: self.room] = self.owned["entries"]
+        self.owned["entries"], self.room, self.entries = entries, count, native.ints(entries)
         return 0
 
     def spend(self, steps: int) -> int:
@@ -330,8 +326,12 @@ class Rows(Buffers):
     def detached(self) -> Rows:
         """A copy whose root is the node at hand, for another thread."""
         starts = self.start[self.depth] + self.stride[self.depth] * np.arange(self.lists)
-        lists = np.array([self.arrays["entries"][start : start + self.size[self.depth]] for start in starts])
-        copy = Rows(lists, self.layout, self.arrays["weight"], self.classes, self.checkpoint, self.units_in_one[self.depth])
+        lists = np.array([self.array("entries")[start : start + self.size[self.depth]] for start in starts])
+        weights, branch_of = self.owned["weight"], self.owned["branch_of"]
+        if not self.is_whole[self.depth]:  # then other nodes have shares of its rows
+            weights, branch_of = weights.copy(), branch_of.copy()
+        copy = Rows(lists, self.layout, self.classes, weights, branch_of)
+        copy.units_in_one[0] = self.units_in_one[self.depth]
         for column in range(self.columns):
             if not self.is_open(column):
                 copy.close(column)
@@ -340,11 +340,11 @@ class Rows(Buffers):
     def parts(self, branch_of_row: Array) -> dict[int, tuple[Array, Array]]:
         """The rows of the root that each branch gets, and their weights. A negative branch is a missing value."""
         numbers = {code: self.add_branch(code, code) for code in sorted(set(branch_of_row.tolist())) if code >= 0}
-        self.arrays["branch_of"][:] = [numbers.get(code, 0) for code in branch_of_row.tolist()]
+        self.array("branch_of")[:] = [numbers.get(code, 0) for code in branch_of_row.tolist()]
         self.distribute()
         found = {}
         while self.go_down():
-            rows = np.sort(self.arrays["entries"][self.start[1] : self.start[1] + self.size[1]] & entry.MOST_ROWS)
-            found[self.node[1]] = rows, self.arrays["weight"][rows]
+            rows = np.sort(self.array("entries")[self.start[1] : self.start[1] + self.size[1]] & entry.MOST_ROWS)
+            found[self.node[1]] = rows, self.array("weight")[rows]
             self.go_up()
         return found

@@ -71,11 +71,11 @@ def reason_to_stop(node: Node, algorithm: Algorithm, depth: int = 0) -> str | No
 
 def score_node(node: Node, algorithm: Algorithm, columns: Sequence[int] | None = None) -> Scores:
     """Rules 2 to 5 for these columns, whether or not rule 1 would stop first."""
-    columns = list(range(len(node.training.is_categorical)) if columns is None else columns)
+    columns = list(range(len(node.training.categories)) if columns is None else columns)
     scorer, won = _scored(node, algorithm, columns)
-    found = scorer.splitter.arrays
+    found = scorer.splitter.owned
     names = "gain", "penalty", "split_info", "score", "least", "tried", "is_offer", "best"
-    merits, splits = scorer.arrays["merit"].tolist(), {}
+    merits, splits = scorer.array("merit").tolist(), {}
     for place, figures in enumerate(zip(*(found[name].tolist() for name in names))):
         gain, penalty, split_info, score, least, tried, is_offer, best = figures
         column = columns[place]
@@ -115,7 +115,7 @@ def score_cuts(node: Node, algorithm: Algorithm, column: int) -> tuple[Array, Ar
     scorer, _ = _scored(node, algorithm, [column])
     scores = _candidate_scores(scorer)
     cuts, values = np.flatnonzero(scores > -1), node.values(column)
-    rows = row_of(scorer.rows.arrays["spare"][1 : len(scores) + 2])
+    rows = row_of(scorer.rows.array("spare")[1 : len(scores) + 2])
     return values[rows[cuts]], values[rows[cuts + 1]], scores[cuts]  # type: ignore[index]
 
 
@@ -140,8 +140,8 @@ def _scored(node: Node, algorithm: Algorithm, columns: list[int]) -> tuple[NodeS
 
 
 def _candidate_scores(scorer: NodeScorer) -> Array:
-    found = scorer.splitter.arrays
-    return found["candidate_score"][: scorer.splitter.candidates if found["tried"][0] else 0].copy()
+    splitter = scorer.splitter
+    return splitter.array("candidate_score")[: splitter.candidates if splitter.array("tried")[0] else 0].copy()
 
 
 def _sets(scorer: NodeScorer, place: int, candidate: int) -> tuple[tuple[int, ...], ...]:

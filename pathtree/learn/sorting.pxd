@@ -4,6 +4,7 @@ from pathtree.buffers cimport Buffers
 from pathtree.learn cimport entry
 from pathtree.native cimport Int
 
+@cython.locals(work=Buffers)
 cpdef list_rows(labels, Int classes, out)
 @cython.locals(rows=Int, width=Int)
 cpdef fill_slots(values, Int categories, Int first_slot, slots, Int place)

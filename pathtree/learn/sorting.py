@@ -18,12 +18,10 @@ except ImportError:
 
 def list_rows(labels: Array, classes: int, out: Array) -> None:
     """Fill `out` with an entry for each row, by label."""
-    if len(labels) != len(out) or len(out) > entry.MOST_ROWS or classes > 1024:
+    if labels.shape != out.shape or len(out) > entry.MOST_ROWS or classes > 1024:
         raise InputError("There are too many rows or classes.")
-    own_labels = np.array(labels, np.int64)
-    label, listed, rows = native.ints(own_labels), native.ints(out), len(out)
-    counts = np.zeros(classes + 1, np.int64)
-    start = native.ints(counts)
+    work, listed, rows = Buffers(), native.ints(out), len(out)
+    label, start = work.ints_from("label", labels), work.ints("start", classes + 1)
     for row in range(rows):
         if not 0 <= label[row] < classes:
             raise InputError(f"The label code {label[row]} is not that of a class.")
@@ -53,18 +51,18 @@ class Sorter(Buffers):
 
     def __init__(self, by_label: Array) -> None:
         Buffers.__init__(self)
-        self.arrays["by_label"], self.by_label, self.rows = by_label, native.ints(by_label), len(by_label)
+        self.owned["by_label"], self.by_label, self.rows = by_label, native.ints(by_label), len(by_label)
         self.codes, self.starts = self.ints("codes", self.rows), self.ints("starts", 2)
 
     def sort(self, values: Array, categories: int, out: Array) -> None:
         """Fill `out`. `categories` is -1 for a column of numbers."""
-        if len(values) != self.rows or len(out) != self.rows or categories >= entry.MOST_ROWS:
+        if values.shape != out.shape or len(out) != self.rows or categories >= entry.MOST_ROWS:
             raise InputError("A column does not have one value for each row, or has too many categories.")
         if categories < 0:
-            categories = self._rank(values, out.view(float))
+            categories = self._rank(values, out.view(np.float64))
         else:
-            self.arrays["codes"][:] = values
-        if len(self.arrays["starts"]) < categories + 2:
+            self.array("codes")[:] = values
+        if len(self.owned["starts"]) < categories + 2:
             self.starts = self.ints("starts", categories + 2)
         in_order = native.ints(out)
         with cython.nogil:
@@ -94,7 +92,7 @@ class Sorter(Buffers):
 
         Sorting the numbers and searching them is quicker than argsort where many are equal, as in real tables.
         """
-        own_numbers = np.array(values, float).reshape(self.rows)
+        own_numbers = values.astype(np.float64)
         room[:] = own_numbers
         room.sort()
         numbers, distinct, count, previous = native.floats(own_numbers), native.floats(room), 0, 0.0
@@ -102,7 +100,7 @@ class Sorter(Buffers):
             for row in range(self.rows):
                 number = distinct[row]
                 distinct[count] = number
-                count += (row == 0 or number != previous) and number == number
+                count += ((row == 0) | (number != previous)) & (number == number)
                 previous = number
             self._search(numbers, distinct, count)
         return count

@@ -6,7 +6,6 @@ import math
 
 from .. import native
 from ..buffers import Buffers, Floats
-from ..data.columns import Array
 from ..table import passes
 from . import entry
 from .algorithms import Algorithm
@@ -43,7 +42,7 @@ class Splitter(Buffers):
     `gain` is the decrease in entropy or, by Gini, in Gini impurity. `score` is what the criterion makes of it.
     """
 
-    def __init__(self, rows: Rows, algorithm: Algorithm, is_categorical: Array, class_count: int) -> None:
+    def __init__(self, rows: Rows, algorithm: Algorithm, is_categorical: list[bool], class_count: int) -> None:
         Buffers.__init__(self)
         self.rows, self.class_count, self.min_leaf = rows, class_count, algorithm.min_leaf
         self.by_gini, self.by_ratio = algorithm.criterion == "gini", algorithm.criterion == "gain_ratio"
@@ -54,7 +53,7 @@ class Splitter(Buffers):
         self.keeps_off_ends, self.pays_penalty = algorithm.cuts_keep_off_the_ends, algorithm.cuts_pay_a_penalty
         self.counts = CountTable(rows)
         columns, size = self.rows.columns, self.rows.size[0] + 2
-        self.is_categorical = self.ints_from("is_categorical", is_categorical.reshape(columns))
+        self.is_categorical = self.ints_from("is_categorical", is_categorical)
         self.gain, self.penalty = self.floats("gain", columns), self.floats("penalty", columns)
         self.split_info, self.score = self.floats("split_info", columns), self.floats("score", columns)
         self.least, self.tried = self.floats("least", columns), self.ints("tried", columns)
@@ -65,7 +64,7 @@ class Splitter(Buffers):
         self._room_for_candidates(size)
         self.value_room = 0
         self.logs = self.floats("logs", size if self.rows.is_whole[0] and not self.by_gini else 1)
-        for count in range(len(self.arrays["logs"])):
+        for count in range(len(self.owned["logs"])):
             self.logs[count] = x_log_x(count)
 
     def _room_for_candidates(self, count: int) -> int:
@@ -258,7 +257,7 @@ class Splitter(Buffers):
                 if entry.label_of(self.cell[index]) == label:
                     units = self.units_up_to[end - 1] - self.units_up_to[first - 1]
                     self.class_share[value] = 1.0 * self._cell_units(index) / units
-        self.arrays["order"][: self.values] = self.arrays["class_share"][: self.values].argsort(kind="stable")
+        self.array("order")[: self.values] = self.array("class_share")[: self.values].argsort(kind="stable")
         return self.rows.spend(self.values * self.rows.present_count)
 
     def _move(self, value: int, to_low: bool) -> None:

@@ -6,24 +6,35 @@ import math
 
 import numpy as np
 
+from .. import native
+from ..buffers import Buffers
 from ..data.columns import Array
+from ..threads import run_all
 from .algorithms import Algorithm
-from .training import TrainingSet
+from .nodes import Nodes
+from .training import Node, TrainingSet
+
+
+def thresholds_of(nodes: Nodes, root: Node, algorithm: Algorithm) -> Array:
+    """For each node that cuts a numeric column, its threshold."""
+    found = np.zeros(nodes.count)
+
+    def place(column: int) -> None:
+        _place(nodes, column, root.values(column), Thresholds(root.training, algorithm, column), found)
+
+    run_all(place, [column for column in nodes.tested() if root.training.categories[column] < 0], len(root.rows) * 4)
+    return found
+
+
+def _place(nodes: Nodes, column: int, values: Array, thresholds: Thresholds, found: Array) -> None:
+    threshold, value_of = native.floats(found), values.item
+    for node in range(nodes.count):
+        if nodes.column[node] == column:
+            threshold[node] = thresholds.between(value_of(nodes.below[node]), value_of(nodes.above[node]))
 
 
 def thresholds_between(training: TrainingSet, algorithm: Algorithm, column: int, below: Array, above: Array) -> Array:
-    """A threshold for each pair of values, which has `below` on its low side and `above` on its high side."""
-    if algorithm.thresholds == "midpoint":
-        pairs = zip(_as_written(below).tolist(), _as_written(above).tolist())
-        middles = np.array([_short_midpoint(low, high) for low, high in pairs])
-        low = _covering(below)
-        with np.errstate(over="ignore"):  # it must still be below `above` when it is rounded to the column's type
-            return np.where((low <= middles) & (middles.astype(_type_of(above)) < above), middles, low)
-    if algorithm.thresholds == "training value":
-        values = np.sort(training.root.values(column))
-        pairs = zip(below.tolist(), above.tolist())
-        below = values[values.searchsorted([_midpoint(low, high) for low, high in pairs], "right") - 1]
-    return _covering(below)
+    return np.array([*map(Thresholds(training, algorithm, column).between, below.tolist(), above.tolist())], float)
 
 
 def _midpoint(low: float, high: float) -> float:
@@ -32,24 +43,44 @@ def _midpoint(low: float, high: float) -> float:
     return middle if low <= middle < high else low
 
 
-def _short_midpoint(low: float, high: float) -> float:
-    """Rounded to the 15 digits that a float is sure to hold, it is 2.45 and not 2.4499999999999997."""
-    middle = _midpoint(low, high)
-    if middle == low:
-        return low
-    short = round(middle, 14 - math.floor(math.log10(max(-low, high))))
-    return short if low <= short < high else middle
+class Thresholds(Buffers):
+    """Those of one column."""
 
+    def __init__(self, training: TrainingSet, algorithm: Algorithm, column: int) -> None:
+        Buffers.__init__(self)
+        dtype = training.data.values[column].dtype
+        self.short_float = dtype.type if dtype.kind == "f" and dtype.itemsize < 8 else None
+        self.at_midpoint, self.count = algorithm.thresholds == "midpoint", 0
+        if algorithm.thresholds == "training value":
+            self.ascending = self.floats_from("ascending", training.root.values(column))
+            self.owned["ascending"].sort()
+            self.count = self.owned["ascending"].size
 
-def _type_of(values: Array) -> type:
-    return values.dtype.type if values.dtype.kind == "f" and values.itemsize < 8 else float
+    def between(self, low: float, high: float) -> float:
+        """A threshold that has `low` on its low side, and `high` on its high side."""
+        if self.count:
+            low = self._largest_up_to(_midpoint(low, high))
+        if self.short_float is None:
+            return self._short_midpoint(low, high) if self.at_midpoint else low
+        # A float32 of 0.7 is really 0.699999988. Either may come again, and must fall on the same side.
+        written_low, written_high = float(str(self.short_float(low))), float(str(self.short_float(high)))
+        middle, lowest = self._short_midpoint(written_low, written_high), max(low, written_low)
+        return middle if self.at_midpoint and lowest <= middle and self.short_float(middle) < high else lowest
 
+    def _largest_up_to(self, limit: float) -> float:
+        first, end = 0, self.count
+        while end - first > 1:
+            middle = (first + end) >> 1
+            if self.ascending[middle] <= limit:
+                first = middle
+            else:
+                end = middle
+        return self.ascending[first]
 
-def _as_written(values: Array) -> Array:
-    """A float32 of 0.7 is really 0.699999988, and this gives 0.7."""
-    return values.astype(float) if _type_of(values) is float else values.astype(str).astype(float)
-
-
-def _covering(values: Array) -> Array:
-    """The lowest threshold that holds a value, whether that comes again as it was or as its decimal."""
-    return values.astype(float) if _type_of(values) is float else np.maximum(values, _as_written(values))
+    def _short_midpoint(self, low: float, high: float) -> float:
+        """Rounded to the 15 digits that a float is sure to hold, it is 2.45 and not 2.4499999999999997."""
+        middle = _midpoint(low, high)
+        if middle == low:
+            return low
+        short = round(middle, 14 - native.as_int(math.floor(math.log10(max(-low, high)))))
+        return short if low <= short < high else middle

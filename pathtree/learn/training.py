@@ -23,6 +23,7 @@ from .rows import Rows
 MOST_CLASSES = 1_000
 MOST_FRACTIONAL_CLASSES = 20
 MOST_TOTAL_WEIGHT = 1e15
+_ONE = np.float64(1).tobytes()
 _BLOCK_ROWS = 8_192
 
 
@@ -39,7 +40,8 @@ class TrainingSet:
             raise InputError(f"The data has {len(rows):,} rows, past the limit of {MOST_ROWS:,}.")
         weights = _weights_of(data, rows, sample_weight, class_weight)
         if weights is None:
-            weights, self.total, self.lightest = np.ones(len(rows)), float(len(rows)), 1.0
+            weights = np.ndarray(len(rows), float, _ONE, strides=0)  # which takes no memory
+            self.total, self.lightest = float(len(rows)), 1.0
         else:
             rows, weights = rows[weights > 0], _rescaled(weights[weights > 0])
             self.total, self.lightest = math.fsum(weights.tolist()), float(weights.min())
@@ -49,23 +51,26 @@ class TrainingSet:
         )
         # How many each column has, or -1 for a column of numbers.
         self.categories = [len(column.categories) if column.kind == "categorical" else -1 for column in data.columns]
-        self.is_categorical = np.array(self.categories) >= 0
         self.is_many_valued = self._many_valued()
+
+    @cached_property
+    def is_categorical(self) -> Array:
+        return np.array(self.categories) >= 0
 
     @property
     def root(self) -> Node:
         return Node(self, self._rows, self._weights)
 
-    def _many_valued(self) -> Array:
+    def _many_valued(self) -> list[bool]:
         """For rule 4: the categorical columns with 0.3 values or more for each row, unless all columns are such."""
-        many = np.zeros(len(self.data.columns), bool)
+        many = [False] * len(self.categories)
         fewest = 0.3 * self.total - EPSILON
         for index, count in enumerate(self.categories):
             if count >= fewest:
                 if not self.data.columns[index].declared:
                     count = int(np.count_nonzero(np.bincount(self.root.values(index) + 1)[1:]))
                 many[index] = count >= fewest
-        return many & ~many.all()
+        return [False] * len(many) if all(many) else many
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,9 +99,10 @@ class Node:
         run_all(fill, range(0, len(self.rows), _BLOCK_ROWS), matrix.size // 4)
         return matrix
 
-    @cached_property
+    @property
     def labels(self) -> Array:
-        return self.training.data.labels[self.rows]
+        labels = self.training.data.labels
+        return labels if len(self.rows) == len(labels) else labels[self.rows]
 
     @cached_property
     def class_weights(self) -> Array:
@@ -111,7 +117,7 @@ class Node:
         """These rows, numbered from 0, as the hot loops want them."""
         training, categories = self.training, [self.training.categories[column] for column in columns]
         lists, layout = laid_out(lambda place: self.values(columns[place]), categories, self.labels, training.classes)
-        return Rows(lists, layout, self.weights, training.classes, lambda: None)
+        return Rows(lists, layout, training.classes, np.array(self.weights, float), np.empty(len(self.rows), np.int64))
 
 
 def _weights_of(data: Dataset, rows: Array, sample_weight: Any, class_weight: Any) -> Array | None:

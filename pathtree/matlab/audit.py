@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -168,7 +169,7 @@ class _Audit:
         writer = self.last_to_score[column]
         own, stored = visit.thresholds[column], writer.thresholds[column]
         if own != stored and max(own, stored) >= 0:
-            values, text = self.nodes.values(visit, column), self.nodes.dataset.columns[column - 1].text
+            values, text = self.nodes.values(visit, column), partial(self.nodes.short.text, self.nodes.name(column))
             moved = int(np.count_nonzero(binarise(values, own) != binarise(values, stored)))
             effect = f"sends {moved} of its {counted(len(values), 'row')}" if moved else "can send new rows"
             computed = (

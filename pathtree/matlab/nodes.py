@@ -12,6 +12,7 @@ from ..learn.algorithms import algorithm_for
 from ..learn.scoring import score_node
 from ..learn.training import Node, TrainingSet
 from ..table.paths import Condition
+from ..table.short_thresholds import ShortThresholds
 from .arithmetic import counts_by_value
 from .path_program import binarise
 from .reproduction import Reproduction
@@ -31,7 +32,7 @@ class Nodes:
     def __init__(self, run: Reproduction) -> None:
         self.run, self.dataset = run, run.data.dataset
         self.number = {visit: number for number, visit in enumerate(run.visits, 1)}
-        coding = run.data.coding
+        self.short, coding = ShortThresholds(self.dataset), run.data.coding
         self._category_of = [dict(zip(numbers, c.categories)) for numbers, c in zip(coding.numbers, coding.columns)]
 
     def name(self, column: int) -> str:
@@ -39,7 +40,7 @@ class Nodes:
 
     def split_text(self, column: int, threshold: float | None) -> str:
         known = self.dataset.columns[column - 1]
-        return known.name if threshold is None else f"{known.name} at {known.text(threshold)}"
+        return known.name if threshold is None else f"{known.name} at {self.short.text(known.name, threshold)}"
 
     def conditions(self, visit: Visit) -> tuple[Condition, ...]:
         found = []
@@ -50,7 +51,7 @@ class Nodes:
         return tuple(reversed(found))
 
     def place(self, visit: Visit) -> str:
-        return " and ".join(map(str, self.conditions(visit))) or "the root"
+        return " and ".join(str(self.short.condition(test)) for test in self.conditions(visit)) or "the root"
 
     def values(self, visit: Visit, column: int) -> Array:
         return self.run.data.ds[visit.rows, column - 1]

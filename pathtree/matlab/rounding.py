@@ -7,6 +7,7 @@ anywhere, and the first wins. A tie between different counts is settled by the l
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from .nodes import Nodes
@@ -46,7 +47,7 @@ def rival_threshold(nodes: Nodes, visit: Visit, column: int) -> str | None:
     for threshold, best, counts in (call for call in calls if call[0] == visit.thresholds[column]):
         for other, score, other_counts in calls:
             if is_same(score, best) and _cut_operands(counts) != _cut_operands(other_counts):
-                text = nodes.dataset.columns[column - 1].text
+                text = partial(nodes.short.text, nodes.name(column))
                 return f"{nodes.name(column)} at {text(threshold)} and at {text(other)} score {best!r} and {score!r}"
     return None
 

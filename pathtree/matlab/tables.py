@@ -11,7 +11,7 @@ import numpy as np
 
 from ..data.columns import Column, default_names, plain_number
 from ..errors import InputError
-from ..table.builder import Step, TreeBuilder
+from ..table.builder import RawCondition, TreeBuilder
 from ..table.table import PathTable
 from .inputs import NUMERICAL, column_number, column_numbers, column_types, vector
 
@@ -147,11 +147,11 @@ def _is_answer(label: float | None) -> TypeGuard[float]:
     return label is not None and label == label
 
 
-def _live_paths(result: PathsResult, names: Sequence[str]) -> Iterator[tuple[list[Step], float]]:
+def _live_paths(result: PathsResult, names: Sequence[str]) -> Iterator[tuple[list[RawCondition], float]]:
     threshold_of = dict(zip(result.numerical_cols, result.thresholds))
     for path, label in zip(result.paths, result.c):
         wanted: dict[int, float] = {}
-        steps: list[Step] = []
+        steps: list[RawCondition] = []
         for f, v in path:
             t = threshold_of.get(f)
             # Quirk used-column: a raw value never equals a binarised one, unless it is 0 or 1.
@@ -165,8 +165,8 @@ def _live_paths(result: PathsResult, names: Sequence[str]) -> Iterator[tuple[lis
             yield steps, label
 
 
-def _nested_paths(result: NestedResult, names: Sequence[str]) -> Iterator[tuple[list[Step], float]]:
-    steps: list[Step] = []
+def _nested_paths(result: NestedResult, names: Sequence[str]) -> Iterator[tuple[list[RawCondition], float]]:
+    steps: list[RawCondition] = []
     forks: list[tuple[int, list[float]]] = []
     for depth, value, column, label in result.entries:
         if depth:

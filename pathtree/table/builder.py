@@ -16,7 +16,7 @@ from .tree import LEAF, NO_ANSWER, Tree, arrange
 MOST_WEIGHTS = 100_000_000
 
 # A condition as (column, operator, value).
-Step = tuple[str, Operator, Any]
+RawCondition = tuple[str, Operator, Any]
 # A node's column, its threshold, and whether that is strict.
 _Test = tuple[int, float, bool]
 
@@ -46,7 +46,7 @@ class TreeBuilder:
         self._leaves: dict[int, tuple[int, Sequence[float]]] = {}
         self._trail = [0]
 
-    def add(self, steps: Iterable[Step], label: Any, weights: Sequence[float] = (), shared: int = 0) -> None:
+    def add(self, steps: Iterable[RawCondition], label: Any, weights: Sequence[float] = (), shared: int = 0) -> None:
         """Add a path that begins with the first `shared` steps of the one added before it."""
         if not 0 <= shared < len(self._trail):
             raise self._error("it shares more conditions than the path before it has")
@@ -62,7 +62,7 @@ class TreeBuilder:
             raise self._error(f"it has {len(weights)} weights for {len(self._classes)} classes")
         self._leaves[node] = (self._classes[label], weights)
 
-    def _descend(self, step: Step) -> None:
+    def _descend(self, step: RawCondition) -> None:
         node = self._trail[-1]
         test, codes = self._encode(*step)
         if node in self._leaves or self._tests.setdefault(node, test) != test:
@@ -112,6 +112,4 @@ class TreeBuilder:
                 weights[node] = leaf_weights
         if not ((weights >= 0) & (weights < 1e300)).all():
             raise InputError("Class weights must be finite and not negative.")
-        return arrange(
-            parent, branch, column, threshold, label, weights, strict, np.array(also, np.intp).reshape(-1, 2)
-        )[0]
+        return arrange(parent, branch, column, threshold, label, weights, strict, also)[0]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..errors import InputError
-from .builder import Step
+from .builder import RawCondition
 from .paths import Condition
 
 
@@ -54,9 +54,9 @@ def _is_branch(branch: Any) -> bool:
     return isinstance(branch, tuple | list) and len(branch) == 2 and isinstance(branch[0], Condition)
 
 
-def flatten(root: Fork | Leaf) -> Iterator[tuple[list[Step], Leaf, int]]:
+def flatten(root: Fork | Leaf) -> Iterator[tuple[list[RawCondition], Leaf, int]]:
     """Each path as its own steps, its leaf, and how many steps it shares with the path before it."""
-    trail: list[Step] = []
+    trail: list[RawCondition] = []
     shared = 0
     for depth, condition, node in _walk(root):
         if condition is not None:

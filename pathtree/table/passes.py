@@ -5,10 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from .. import native
-from ..buffers import Floats
+from ..buffers import Buffers, Floats
 from ..data.columns import Array
 
 EPSILON = 1e-6
+LEAF = -1
 
 
 def pick(scores: Floats, start: int, count: int, tolerance: float) -> int:
@@ -35,32 +36,51 @@ def majorities(class_weights: Array) -> Array:
     return found
 
 
-def breadth_first(parents: Array, branches: Array) -> tuple[Array, Array]:
-    """The nodes from node 0 down, level by level and by branch, and the place among them of each one's parent."""
-    parents = np.array(parents, np.int64)
-    count, parents[0] = len(parents), -1
-    by_parent = np.lexsort((branches, parents)).astype(np.int64)
-    starts = parents[by_parent].searchsorted(np.arange(count + 1)).astype(np.int64)
-    found = np.zeros((2, count), np.int64)
-    children, first = native.ints(by_parent), native.ints(starts)
-    order, above = native.ints(found[0]), native.ints(found[1])
-    above[0], place, reached = -1, 0, 1
+def breadth_first(parents: Array, branches: Array, columns: Array, thresholds: Array) -> list[Array]:
+    """The nodes that hang from node 0, level by level and by branch: where each came from, then its fields."""
+    work, count = Buffers(), len(parents)
+    if not count or not parents.shape == branches.shape == columns.shape == thresholds.shape == (count,):
+        raise ValueError("Expected one of each field for each node.")
+    parent, branch = work.ints_from("parent", parents), work.ints_from("branch", branches)
+    column, threshold = work.ints_from("column", columns), work.floats_from("threshold", thresholds)
+    children = work.ints_from("children", np.lexsort((work.owned["branch"], work.owned["parent"])))
+    first, end = work.ints("first", count), work.ints("end", count)
+    for index in range(count):
+        above = parent[children[index]]
+        if 0 <= above < count and column[above] != LEAF:
+            first[above], end[above] = first[above] if end[above] else index, index + 1
+    source, new_parent = work.ints("source", count), work.ints("new_parent", count)
+    new_branch, new_column = work.ints("new_branch", count), work.ints("new_column", count)
+    new_threshold, new_parent[0], place, reached = work.floats("new_threshold", count), -1, 0, 1
     while place < reached:
-        for index in range(first[order[place]], first[order[place] + 1]):
-            order[reached], above[reached] = children[index], place
-            reached += 1
+        node = source[place]
+        new_column[place] = column[node]
+        new_threshold[place] = 0.0 if column[node] == LEAF or not threshold[node] else threshold[node]  # nor -0.0
+        for index in range(first[node], end[node]):
+            if children[index]:
+                source[reached], new_parent[reached] = children[index], place
+                new_branch[reached] = branch[children[index]]
+                reached += 1
         place += 1
-    return found[0, :reached], found[1, :reached]
+    names = "source", "new_parent", "new_branch", "new_column", "new_threshold"
+    return [work.array(name)[:reached] for name in names]
 
 
-def add_to_parents(parents: Array, values: Array) -> None:
-    """From the last node up, add each node's row of `values` to its parent's."""
-    parents, width = np.array(parents, np.int64), values.shape[1]
-    if len(values) != len(parents) or values.dtype != float or not values.flags.c_contiguous:
+def sum_from_leaves(parents: Array, values: Array) -> None:
+    """Make each inner node's row of `values` the sum of its children's."""
+    work, count, width = Buffers(), len(parents), values.shape[1]
+    if values.shape != (parents.size, width) or values.dtype != float or not values.flags.c_contiguous:
         raise ValueError("Expected a contiguous row of floats for each node.")
-    parent, sums = native.ints(parents), native.floats(values.ravel())
-    for node in range(len(parents) - 1, 0, -1):
-        if not 0 <= parent[node] < node:
+    parent, is_begun, sums = (
+        work.ints_from("parent", parents),
+        work.ints("is_begun", count),
+        native.floats(values.ravel()),
+    )
+    for node in range(count - 1, 0, -1):
+        above = parent[node]
+        if not 0 <= above < node:
             raise ValueError("A node must come after its parent.")
         for index in range(width):
-            sums[parent[node] * width + index] += sums[node * width + index]
+            before = sums[above * width + index] if is_begun[above] else 0.0
+            sums[above * width + index] = before + sums[node * width + index]
+        is_begun[above] = True

@@ -39,7 +39,7 @@ class Router(Buffers):
         if sizes != {len(tree)} or (np.diff(parents) < 0).any() or ((parents < 0) | (parents >= nodes[1:])).any():
             raise ValueError("These nodes are not a tree in breadth-first order.")
         self.place = self.ints_from("place", np.append(places, 0)[tree.column].clip(0))
-        self.width, self.nodes = self.arrays["place"].max() + 1, len(tree)
+        self.width, self.nodes = self.array("place").max() + 1, len(tree)
         self.cut, self.is_categorical = self.floats_from("cut", cuts), self.ints_from("categorical", tests_category)
         self.first_child = self.ints_from("first_child", parents.searchsorted(np.arange(len(tree) + 1)) + 1)
 
@@ -60,8 +60,8 @@ class Router(Buffers):
             # A table that was written without weights shares a row equally.
             weights = np.where(tree.totals[parents] > 0, tree.totals[1:], 1.0)
             self.share = self.floats_from("share", np.append(1, weights / np.bincount(parents, weights)[parents]))
-            self.arrays["votes"], self.classes = np.ascontiguousarray(votes, float).ravel(), votes.shape[1]
-            self.votes, self.all_votes = native.floats(self.arrays["votes"]), self.floats_from("all", votes.sum(axis=1))
+            self.owned["votes"], self.classes = np.ascontiguousarray(votes, float).ravel(), votes.shape[1]
+            self.votes, self.all_votes = native.floats(self.owned["votes"]), self.floats_from("all", votes.sum(axis=1))
 
     def child_for_category(self, node: int, code: float) -> int:
         low, high = self.first_code[node], self.first_code[node + 1]
@@ -87,12 +87,12 @@ class Block(Buffers):
             raise ValueError("The rows lack a column that the tree tests.")
         by_rows = matrix.flags.c_contiguous
         self.row_step, self.column_step = width if by_rows else 1, 1 if by_rows else self.rows
-        self.arrays["cells"] = matrix.ravel("C" if by_rows else "F").view(matrix.dtype.type)
+        self.owned["cells"] = matrix.ravel("C" if by_rows else "F").view(matrix.dtype.type)
         self.is_single = matrix.itemsize == 4
         if self.is_single:
-            self.singles = native.singles(self.arrays["cells"])
+            self.singles = native.singles(self.owned["cells"])
         else:
-            self.doubles = native.floats(self.arrays["cells"])
+            self.doubles = native.floats(self.owned["cells"])
         self.together = max(1, min(self.rows, ROWS_IN_STEP, MOST_PIECES // router.nodes))
         self._make_room(self.together)
 
@@ -181,7 +181,7 @@ class Block(Buffers):
                     else:
                         labels[first + index] = passes.pick(blends, index * classes, classes, EPSILON)
                 first += rows
-        return self.arrays["labels"]
+        return self.array("labels")
 
     def probabilities(self, node_probabilities: Array, out: Array) -> None:
         """Fill `out`, which is rows x classes."""
@@ -212,5 +212,5 @@ class Block(Buffers):
     def pieces(self, first_row: int) -> tuple[Array, Array, Array]:
         """The row, node and share of each piece of the `together` rows from this one."""
         count = self._send(first_row, min(self.together, self.rows - first_row)) if 0 <= first_row < self.rows else 0
-        kept = np.flatnonzero(self.arrays["share"][:count])
-        return self.arrays["row"][kept], self.arrays["node"][kept], self.arrays["share"][kept]
+        kept = np.flatnonzero(self.array("share")[:count])
+        return self.array("row")[kept], self.array("node")[kept], self.array("share")[kept]

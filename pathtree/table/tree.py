@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from ..data.columns import Array
 from ..errors import InputError
-from .passes import add_to_parents, breadth_first, majorities
+from .passes import breadth_first, majorities, sum_from_leaves
 
 EPSILON = 1e-6
 LEAF = -1
@@ -116,16 +116,16 @@ class Tree:
     def summed_from_leaves(self, values: Array) -> Array:
         """A copy, as floats, in which each inner node holds the sum over its leaves."""
         totals = np.array(values, float, order="C")
-        totals[self.column != LEAF] = 0
-        add_to_parents(self.parent, totals.reshape(len(self), -1))
+        sum_from_leaves(self.parent, totals.reshape(len(self), -1))
         return totals
 
     @cached_property
     def size(self) -> Array:
         """Nodes in each subtree."""
-        size = np.ones((len(self), 1))
-        add_to_parents(self.parent, size)
-        return size[:, 0].astype(np.intp)
+        size, parent = [1] * len(self), self.parent.tolist()
+        for node in range(len(self) - 1, 0, -1):
+            size[parent[node]] += size[node]
+        return np.array(size)
 
     @cached_property
     def position(self) -> Array:
@@ -176,25 +176,22 @@ def arrange(
     label: Array | None,
     weights: Array | Callable[[Array], Array],
     strict: Array | None = None,
-    also: Array = _NO_SETS,
+    also: Sequence[tuple[int, int]] | Array = (),
 ) -> tuple[Tree, Array]:
     """Make a Tree from nodes in any order, and say which given node each of its nodes is.
 
     Node 0 is the root. Nodes that have no parent, or hang below a leaf, are left out. Without `label`, a leaf takes
     its majority. `weights` may be a function that gives those of some nodes, so that they are held only once.
     """
-    kept, above = breadth_first(np.where(column[parent] == LEAF, -1, parent), branch)
-    column, branch = column[kept].astype(np.intp), branch[kept].astype(np.intp)
-    is_leaf, branch[0] = column == LEAF, 0
-    threshold = np.where(is_leaf, 0.0, threshold[kept]) + 0.0  # adding zero turns -0.0 into 0.0
-    strict = np.zeros(len(kept), bool) if strict is None else strict[kept] & ~is_leaf
+    kept, above, branch, column, threshold = breadth_first(parent, branch, column, threshold)
     sums = np.ascontiguousarray(weights(kept) if callable(weights) else weights[kept], float)
-    label = np.where(is_leaf, majorities(sums) if label is None else label[kept], NO_ANSWER).astype(np.intp)
-    sums[~is_leaf] = 0
-    add_to_parents(above, sums)
+    sum_from_leaves(above, sums)
+    label, is_inner = majorities(sums) if label is None else label[kept].astype(np.intp), column != LEAF
+    label[is_inner] = NO_ANSWER
+    strict = np.zeros(len(kept), bool) if strict is None else strict[kept] & is_inner
+    sets = _NO_SETS
     if len(also):
-        place = np.zeros(len(parent), np.intp)
-        place[kept] = np.arange(len(kept))
-        also = np.column_stack((place[also[:, 0]], also[:, 1]))
-        also = also[np.lexsort(also.T[::-1])][np.count_nonzero(also[:, 0] == 0) :]
-    return Tree(above, branch, column, threshold, label, sums, strict, also), kept
+        place = dict(zip(kept.tolist(), range(len(kept))))
+        pairs = also.tolist() if isinstance(also, np.ndarray) else also
+        sets = np.array(sorted((place[node], code) for node, code in pairs if node in place), np.intp).reshape(-1, 2)
+    return Tree(above, branch, column, threshold, label, sums, strict, sets), kept

@@ -10,7 +10,7 @@ from typing import Any
 
 from ...data.columns import Column
 from ...errors import InputError
-from ...table.builder import Step, TreeBuilder, refuse_too_many_weights
+from ...table.builder import RawCondition, TreeBuilder, refuse_too_many_weights
 from ...table.table import PathTable
 from ...teach.check.answer import AnswerNode
 from .assembly import assemble
@@ -50,10 +50,10 @@ def table_of_written(written: WrittenTree) -> PathTable:
     return PathTable(tuple(columns), tuple(classes), builder.tree(), target, is_named, has_counts, "text", written)
 
 
-def _paths(root: AnswerNode) -> Iterator[tuple[int, list[Step], AnswerNode]]:
-    trail: list[Step] = []
+def _paths(root: AnswerNode) -> Iterator[tuple[int, list[RawCondition], AnswerNode]]:
+    trail: list[RawCondition] = []
     shared = 0
-    pending: list[tuple[int, list[Step], AnswerNode]] = [(0, [], root)]
+    pending: list[tuple[int, list[RawCondition], AnswerNode]] = [(0, [], root)]
     while pending:
         above, step, node = pending.pop()
         trail[above:], shared = step, min(shared, above)
