@@ -73,7 +73,7 @@ def check(
     if isinstance(tree, str) and not os.path.exists(tree):
         return marker.mark_text_or_absent_file(tree)
     if not isinstance(tree, str | os.PathLike):
-        raise InputError(f"check takes a table, a dictionary, a path or a tree's text, not a {type(tree).__name__}.")
+        raise InputError(f"check takes a table, a dictionary, a path or a tree's text, not {tree!r:.60}.")
     with naming(tree):
         return marker.mark_file(tree)
 

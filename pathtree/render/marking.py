@@ -10,15 +10,14 @@ from ..errors import InputError
 from ..learn.algorithms import ALGORITHMS
 from ..phrases import amount, counted, printable, share_text
 from ..teach.check.remarks import place_text
-from ..teach.check.report import SCORE_NAMES, Report, Submission
+from ..teach.check.report import Report, Submission
 from .document import Block, Heading, Lines, Paragraph, as_html, as_markdown, as_text
 from .grid import Grid
 
 _WRITERS = {"text": as_text, "markdown": as_markdown, "html": as_html}
+_CRITERIA = {"gain": "information gain", "gain_ratio": "gain ratio", "gini": "Gini impurity"}
 _MISTAKES = {
-    "gain": "splits were chosen by information gain",
-    "gain_ratio": "splits were chosen by gain ratio",
-    "gini": "splits were chosen by Gini impurity",
+    **{criterion: f"splits were chosen by {name}" for criterion, name in _CRITERIA.items()},
     "unweighted": "the branches' impurities were averaged without their sizes",
     "lowest": "the lowest score won, instead of the highest",
     "whole-data": "the columns were ranked once, on all the rows, instead of at each node",
@@ -106,12 +105,10 @@ def _feedback(report: Report, arithmetic: bool, name: str = "") -> Iterator[Bloc
 
 
 def _verdict(report: Report) -> str:
-    nodes = counted(report.nodes, "node")
-    return (
-        f"right at all {nodes}".replace("all 1 node", "its one node")
-        if report.right
-        else (f"wrong at {len(report.findings):,} of {nodes}")
-    )
+    if report.nodes == 1:
+        return f"{'right' if report.right else 'wrong'} at its one node"
+    which = "right at all" if report.right else f"wrong at {len(report.findings):,} of"
+    return f"{which} {report.nodes:,} nodes"
 
 
 def _rules(report: Report) -> str:
@@ -127,7 +124,7 @@ def _rules(report: Report) -> str:
         "pruned": report.pruned,
     }
     listed = ", ".join(remark for remark, applies in remarks.items() if applies)
-    return f"{algorithm.title} with {SCORE_NAMES[algorithm.criterion]}" + (f" ({listed})" if listed else "")
+    return f"{algorithm.title} with {_CRITERIA[algorithm.criterion]}" + (f" ({listed})" if listed else "")
 
 
 def _size(report: Report) -> str:
@@ -140,8 +137,8 @@ def _size(report: Report) -> str:
 def _cause(report: Report, cause: str) -> str:
     if cause != "coursework":
         return f"{_MISTAKES[cause]} ({cause})"
-    quirks = f", through the quirk{'s' * (len(report.quirks) > 1)} {', '.join(report.quirks)}" if report.quirks else ""
-    return f"the tree is the one that the original {report.program}.m gives{quirks} ({cause})"
+    quirks = f"quirk{'s' * (len(report.quirks) > 1)} {', '.join(report.quirks)}"
+    return f"the tree is the one that the original {report.program}.m gives, through the {quirks} ({cause})"
 
 
 def _summary(submission: Submission) -> str:

@@ -9,7 +9,6 @@ from typing import Any
 from ...data.columns import Column, meaning, value_text
 from ...data.dataset import Dataset
 from ...data.matching import by_name, match_names
-from ...errors import InputError
 from ...phrases import counted, listing
 from ...table.paths import Condition, one_of
 from ...teach.check.answer import Answer
@@ -34,9 +33,7 @@ class DataWords:
         self._positions = self._numbered(written)
         root, outcomes = assemble(written, self)
         labelled = [leaf for leaf in outcomes if leaf.label is not None]
-        if not labelled:
-            raise InputError("The tree has no paths.")
-        if not any(leaf.label in self._data.target.codes for leaf in labelled):
+        if labelled and not any(leaf.label in self._data.target.codes for leaf in labelled):
             expected = f"a class of {self._data.target.name!r} ({listing(self._data.classes)})"
             raise error_at(outcomes[labelled[0]].line, f"expected {expected}, but found {labelled[0].label!r}.")
         return Answer(root, written.rounding)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ...data.dataset import Dataset
 from ...data.matching import by_name
 from ...errors import InputError
+from ...phrases import counted
 from ...table.table import PathTable
 from ...table.tree import NO_ANSWER
 from ...teach.check.coursework import PROGRAMS
@@ -39,7 +40,8 @@ def _names_in_data(table: PathTable, data: Dataset) -> list[str]:
     if table.partial and table.named:
         return names
     if len(names) > len(data.columns) or len(names) < len(data.columns) and not table.open_ended:
-        raise InputError(f"The tree has {len(names)} columns without names, but the data has {len(data.columns)}.")
+        width = counted(len(names), "column")
+        raise InputError(f"The tree has {width} without names, but the data has {len(data.columns)}.")
     return data.names[: len(names)]
 
 
@@ -69,8 +71,6 @@ def _rows_of_fv(result: PathsResult, table: PathTable, names: list[str]) -> Iter
             return Test(0, names[f - 1], ">" if v else "<=", (thresholds[f],))
         return Test(0, names[f - 1], "in", (categories[f - 1].get(v, v),))
 
-    if not result.paths and len(result.c) == 1:
-        yield WrittenPath(0, (), Outcome(0, classes[result.c[0]]))
     for path, label in zip(result.paths, result.c):
         # A branch on the raw value of a numerical column is one that no row can take.
         if all(f not in thresholds or v in (0, 1) for f, v in path):

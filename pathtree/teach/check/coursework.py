@@ -26,8 +26,9 @@ _HARMLESS = ("padding", "rounding")
 def with_coursework_remarks(report: Report, answer: Answer, root: Place, readings: Sequence[Rules]) -> Report:
     if answer.program == "construct_tree":
         report = _with_remark_on_fv(report, answer, root, readings)
-    if original := _original_that_gives(answer, root):
-        quirks = root.once(("quirks", original), lambda: _quirks(original))
+    original = _original_that_gives(answer, root)
+    # Where no quirk changed it, an original's tree is simply that of id3 by gain ratio.
+    if original and (quirks := root.once(("quirks", original), lambda: _quirks(original))):
         return replace(report, causes=(*report.causes, "coursework"), program=original.program, quirks=quirks)
     return report
 
@@ -103,10 +104,10 @@ def _with_remark_on_fv(report: Report, answer: Answer, root: Place, readings: Se
             lowest[division.column] = max(lowest.get(division.column, -math.inf), sides[0].max())
             highest[division.column] = min(highest.get(division.column, math.inf), sides[1].min())
     torn = [root.data.names[column] for column in lowest if lowest[column] >= highest[column]]
-    remark = " The only fault is that fv keeps one threshold for each column, " + (
+    remark = " Only thresholds are at fault, and fv keeps one threshold for each column, " + (
         f"so this form cannot hold the right tree, which cuts {' and '.join(torn)} in more than one place."
         if torn
-        else "and the one that it kept is not this node's."
+        else "so another node's may have replaced this one's."
     )
     findings = [
         replace(found, message=found.message + remark) if found.kind == "threshold" or not index else found

@@ -42,7 +42,7 @@ class Judge:
         findings = tuple(finding_at(visit, rules) for visit in visits if visit.fault)
         nodes = list(answer.root.nodes())
         paths = sum(not node.branches for node in nodes)
-        report = Report(findings, (), len(nodes), paths, self._accuracy(visits), rules.algorithm, self._pruned)
+        report = Report(findings, (), len(nodes) or 1, paths, self._accuracy(visits), rules.algorithm, self._pruned)
         if report.right:
             return report
         from .coursework import with_coursework_remarks

@@ -20,6 +20,7 @@ from .rules import Fault, Rules
 from .walk import Visit
 
 _KINDS: dict[Fault | None, FindingKind] = {
+    Fault.NO_PATHS: "missing-branch",
     Fault.LABEL: "label",
     Fault.STOPS_EARLY: "stops-early",
     Fault.SPLITS_PURE: "splits-pure",
@@ -48,7 +49,8 @@ def place_text(conditions: Sequence[Condition]) -> str:
 
 
 def _tally(place: Place) -> str:
-    counts = [f"{amount(weight)} {value_text(label)}" for label, weight in place.class_weights.items()]
+    joiner = " " if all(str(label)[:1].isalpha() for label in place.class_weights) else " of class "
+    counts = [amount(weight) + joiner + value_text(label) for label, weight in place.class_weights.items()]
     return first_few(counts, _MOST_LISTED)
 
 
@@ -79,6 +81,8 @@ class _Remarks:
 
     def on_leaf(self) -> tuple[str, Arithmetic | None]:
         label = self._visit.node.label
+        if self._visit.fault is Fault.NO_PATHS:
+            return "the tree has no paths, so no row gets an answer.", None
         unknown = "" if label in self._place.data.target.codes else ", which is not a class of the data"
         if self._visit.fault is Fault.LABEL:
             majority = _either(self._place.majorities)
@@ -121,13 +125,14 @@ class _Remarks:
         if reason or best is None:
             right = self._leaf if best is None else f"{self._name(best)}, with {self._measure} {bits(best.score)}"
             remark = f"the tree tests {tested}, but {reason or 'no split gains anything'}. The best choice is {right}."
-            return remark, None if best is None else self._arithmetic(None, best)
+            is_scored = fault is Fault.WORSE_COLUMN
+            return remark, None if best is None else self._arithmetic(chosen if is_scored else None, best)
         low, high = _told_apart(chosen.score, best.score)
         remark = (
             f"the tree tests {tested}, which has {self._measure} {low}, but {self._name(best)} is best, with {high}."
         )
         if chosen.score > best.score:  # only gain ratio with cuts by gain allows this
-            remark += " Each column is scored at the cut that gains most, and this cut is not that one."
+            remark += " A column competes with the cut that gains most, and this is not that cut."
         if division.has_strays:
             remark += f" Also, {self._strays(division)}"
         return remark, self._arithmetic(chosen, best)
@@ -163,7 +168,7 @@ class _Remarks:
 
     def _tested(self, division: Division) -> str:
         """The tree's test as it was written: a column alone where it has a branch for each value."""
-        first = next(iter(self._visit.node.branches))
+        first = min(self._visit.node.branches, key=lambda test: test.operator.startswith(">"))
         is_multiway = self._algorithm.categories == "each value" or len(self._visit.node.branches) > 2
         is_plain = all(condition.operator == "=" for condition in self._visit.node.branches)
         return first.column if is_multiway and is_plain else str(first)
@@ -185,7 +190,7 @@ class _Remarks:
         if best.below is None:
             return ""
         text = self._place.data.columns[best.column].text
-        return f" Any cut between {text(best.below)} and {text(best.above)} will do."
+        return f" Any cut that separates {text(best.below)} from {text(best.above)} will do."
 
     def _strays(self, division: Division) -> str:
         node, column = self._place.node, self._place.data.columns[division.column]

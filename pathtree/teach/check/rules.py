@@ -17,6 +17,7 @@ from .places import Division, Place
 
 
 class Fault(Enum):
+    NO_PATHS = auto()
     LABEL = auto()
     STOPS_EARLY = auto()
     SPLITS_PURE = auto()
@@ -52,6 +53,8 @@ class Rules:
         return division.once(self, lambda: self._forbidden(place, division) or self._worse(place, division))
 
     def _leaf_fault(self, place: Place, label: Any) -> Fault | None:
+        if label is None:
+            return Fault.NO_PATHS
         if not (self.pruned or place.is_pure or place.once((self, "leaf"), lambda: self._may_stop(place))):
             return Fault.STOPS_EARLY
         return None if label in place.majorities else Fault.LABEL
