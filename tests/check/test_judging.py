@@ -222,12 +222,12 @@ def test_a_tree_that_does_not_fit_the_data_is_an_error(numeric, tree, message):
 def test_only_a_programs_thresholds_are_taken_as_rounded():
     X, y = [[0, 2.501], [0, 2.504], [0, 2.51]], [*"abb"]
     assert kinds(printed.EXPORT_TEXT, X, y) == []
-    assert kinds(printed.EXPORT_TEXT.replace("2.50", "2.49"), X, y) == ["split", "stops-early"]
-    assert kinds(printed.EXPORT_TEXT.replace("2.50", "2.500"), X, y) == ["split", "stops-early"]
-    assert kinds("x1 <= 2.50: a\nx1 > 2.50: b", X, y) == ["split", "stops-early"]
+    assert kinds(printed.EXPORT_TEXT.replace("2.50", "2.49"), X, y) == ["split"]
+    assert kinds(printed.EXPORT_TEXT.replace("2.50", "2.500"), X, y) == ["split"]
+    assert kinds("x1 <= 2.50: a\nx1 > 2.50: b", X, y) == ["split"]
     X = [[0.1234564], [0.2], [0.3]]
     assert kinds("x0 <= 0.123456: a (1.0)\nx0 > 0.123456: b (2.0)", X, y) == []
-    assert kinds("x0 <= 0.123456: a (1)\nx0 > 0.123456: b (2)", X, y) == ["split", "stops-early"]
+    assert kinds("x0 <= 0.123456: a (1)\nx0 > 0.123456: b (2)", X, y) == ["split"]
     allowances = [Rounding(significant=7).allowance(threshold) for threshold in (-1234.5, 0.01, 0, np.inf)]
     assert allowances == pytest.approx([5e-4, 5e-9, 0, 0], rel=1e-6, abs=0)
 

@@ -252,7 +252,7 @@ def test_a_very_deep_tree_reads_back():
 PIECES = [*"ab1 =<>:,.()[]{}|-*'\"\\#/+_→≤\n", " and ", "then", "if ", " in ", "null", "->", "class", "always", "(2)"]
 PIECES += [" or ", "1) root 1", "Id3", "<=", "(2.0)"]
 AWKWARD = st.lists(
-    st.sampled_from([*(piece for piece in PIECES if piece not in "'\""), "o'clock", '5"']), max_size=4
+    st.sampled_from(PIECES), max_size=4
 ).map("".join)
 
 

@@ -69,6 +69,8 @@ class DataWords:
         for reading in filter(None, (test, *longer)):
             (position,) = match_names([reading.column], names)
             if position is not None:
+                if reading is not test and test.joiner and not reading.joiner:
+                    reading = reading._replace(values=tuple(reading.values[0].split(test.joiner)), joiner=test.joiner)
                 return columns[position], reading
         raise error_at(test.line, f"expected a column of the data ({listing(names)}), but found {test.column!r}.")
 

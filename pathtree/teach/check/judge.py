@@ -19,7 +19,7 @@ from .choices import MISTAKES
 from .places import Place
 from .remarks import finding_at
 from .report import Report
-from .rules import Rules
+from .rules import Rules, readings_of
 from .walk import Visit, Walk
 
 
@@ -55,16 +55,12 @@ class Judge:
         return with_coursework_remarks(replace(report, causes=causes), answer, self._root, readings)
 
     def _readings_for(self, criterion: str, mistake: str | None = None) -> list[Rules]:
-        """Textbooks differ on id3's numeric columns: used once or again, and cut by the ratio or by gain."""
         if (criterion, mistake) not in self._readings:
             settings: dict[str, Any] = {**self._settings, "criterion": criterion}
-            algorithms = [algorithm_for(self._usual.name, **settings)]
-            if self._usual.name == "id3" and not self._root.node.training.is_categorical.all():
-                if "reuse_numeric" not in self._settings:
-                    algorithms.append(replace(algorithms[0], reuse_numeric=True))
-                if criterion == "gain_ratio":
-                    algorithms += [replace(algorithm, cut_criterion="gain") for algorithm in algorithms]
-            self._readings[criterion, mistake] = [Rules(algorithm, self._pruned, mistake) for algorithm in algorithms]
+            has_numbers = not self._root.node.training.is_categorical.all()
+            algorithm = algorithm_for(self._usual.name, **settings)
+            algorithms = readings_of(algorithm, has_numbers, "reuse_numeric" not in settings)
+            self._readings[criterion, mistake] = [Rules(each, self._pruned, mistake) for each in algorithms]
         return self._readings[criterion, mistake]
 
     def _best_reading(self, answer: Answer, readings: list[Rules]) -> tuple[Rules, list[Visit]]:

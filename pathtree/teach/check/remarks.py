@@ -156,7 +156,7 @@ class _Remarks:
         if fault is Fault.TOO_MANY_BRANCHES:
             return f"it has {len(division.children)} branches, and a {title} split has two"
         if fault is Fault.BRANCH_TOO_SMALL:
-            return f"that does not leave two branches of at least {_rows(chosen.least)}"
+            return f"that does not leave two branches of at least {_rows(own.least)}"
         average = self._place.scores(self._algorithm).average_gain
         if average is not None and not own.is_offer and own.penalty:
             return f"its gain of {bits(chosen.gain)} does not cover the penalty of {bits(own.penalty)} for trying cuts"

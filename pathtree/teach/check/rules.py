@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any
 
@@ -14,6 +14,17 @@ from ...learn.scoring import reason_to_stop
 from ...table.tree import EPSILON
 from .choices import Choices, divide_alike
 from .places import Division, Place
+
+
+def readings_of(algorithm: Algorithm, has_numbers: bool, reuse_is_open: bool = True) -> list[Algorithm]:
+    """Textbooks differ on id3's numeric columns: used once or again, and cut by the ratio or by gain."""
+    readings = [algorithm]
+    if algorithm.name == "id3" and has_numbers:
+        if reuse_is_open:
+            readings.append(replace(algorithm, reuse_numeric=not algorithm.reuse_numeric))
+        if algorithm.criterion == "gain_ratio":
+            readings += [replace(reading, cut_criterion="gain") for reading in readings]
+    return readings
 
 
 class Fault(Enum):
@@ -50,7 +61,7 @@ class Rules:
         """Of a test, which has a `division`, or of a leaf."""
         if division is None:
             return self._leaf_fault(place, label)
-        return division.once(self, lambda: self._forbidden(place, division) or self._worse(place, division))
+        return division.once(self, lambda: self._test_fault(place, division))
 
     def _leaf_fault(self, place: Place, label: Any) -> Fault | None:
         if label is None:
@@ -75,44 +86,37 @@ class Rules:
         closed = place.closed_columns(self.algorithm)
         return self.prunes_by_estimate and len(learn(place.node, self.algorithm, closed, place.depth)) == 1
 
-    def _forbidden(self, place: Place, division: Division) -> Fault | None:
+    def _test_fault(self, place: Place, division: Division) -> Fault | None:
         if place.is_pure:
             return Fault.SPLITS_PURE
         if self.reason_to_stop(place):
             return Fault.MUST_STOP
-        best = place.scores(self.algorithm).splits.get(division.column)
+        best, choices = place.scores(self.algorithm).splits.get(division.column), self.choices(place)
         if best is None:
             return Fault.USED_COLUMN
-        if len(division.children) + division.has_strays < 2:
+        if len(division.children) < 2 and not division.has_strays:
             # Textbook ID3 goes on to the last column, whether or not that divides the rows.
-            is_fine = not self.algorithm.min_leaf and not division.has_strays and self._may_leave_whole(place, division)
-            return None if is_fine or division.has_strays else Fault.DIVIDES_NOTHING
+            is_next = self.mistake == "whole-data" and not best.is_offer and choices.has_column(division.column)
+            return None if not self.algorithm.min_leaf and (is_next or choices.gains_nothing) else Fault.DIVIDES_NOTHING
+        if fault := self._shape_fault(place, division, best.least):
+            return fault
+        if not choices.has_column(division.column) and (division.children or not choices.gains_nothing):
+            return Fault.WORSE_COLUMN
+        if division.has_strays:
+            return Fault.MISSING_BRANCH
+        return None if choices.includes(division.column, division.branch_of_row) else Fault.WORSE_CUT
+
+    def _shape_fault(self, place: Place, division: Division, least: float) -> Fault | None:
+        branch_of_row = division.branch_of_row
         if place.data.columns[division.column].is_categorical:
             if self.algorithm.categories == "two sets" and len(division.children) > 2:
                 return Fault.TOO_MANY_BRANCHES
-            is_plain = all(condition.operator == "=" for condition in division.conditions)
-            if self.algorithm.categories == "each value" and not is_plain:
-                taken, values = division.branch_of_row < len(division.conditions), place.node.values(division.column)
-                if not divide_alike(division.branch_of_row[taken], values[taken]):
+            if self.algorithm.categories == "each value" and any(test.operator != "=" for test in division.conditions):
+                taken = branch_of_row < len(division.conditions)
+                if not divide_alike(branch_of_row[taken], place.node.values(division.column)[taken]):
                     return Fault.GROUPS_VALUES
-        return None if best.tried or best.is_offer else Fault.BRANCH_TOO_SMALL
-
-    def _may_leave_whole(self, place: Place, division: Division) -> bool:
-        choices, best = self.choices(place), place.scores(self.algorithm).splits[division.column]
-        if self.mistake == "whole-data" and not best.is_offer and choices.has_column(division.column):
-            return True
-        return choices.gains_nothing
-
-    def _worse(self, place: Place, division: Division) -> Fault | None:
-        choices = self.choices(place)
-        if len(division.children) < 2 and not division.has_strays:
-            return None
-        if not choices.has_column(division.column):
-            return Fault.MISSING_BRANCH if choices.gains_nothing and not division.children else Fault.WORSE_COLUMN
-        if division.has_strays:
-            return Fault.MISSING_BRANCH
-        if choices.includes(division.column, division.branch_of_row):
-            return None
-        least = place.scores(self.algorithm).splits[division.column].least
-        sizes = np.bincount(division.branch_of_row + 1, place.node.weights)[1:]
-        return Fault.WORSE_CUT if (sizes[sizes > 0] > least - EPSILON).all() else Fault.BRANCH_TOO_SMALL
+        if least and not division.has_strays:
+            sizes = np.bincount(branch_of_row + 1, place.node.weights)[1:]
+            if np.count_nonzero(sizes > least - EPSILON) < 2:
+                return Fault.BRANCH_TOO_SMALL
+        return None
