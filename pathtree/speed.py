@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import warnings
 
 from . import buffers
@@ -21,7 +22,16 @@ def count_steps(steps: int) -> None:
     _steps_so_far += steps
     if _steps_so_far > _MANY_STEPS:
         warnings.warn(
-            "This copy of pathtree is uncompiled, which is some 60 times slower. For the compiled build, install it "
-            "again with a C compiler or with access to PyPI, and without PATHTREE_UNCOMPILED.",
+            "This copy of pathtree is uncompiled, and so some 60 times slower. To compile it, go online, unset "
+            f"PATHTREE_UNCOMPILED if it is set, and run {_install_command()}",
             stacklevel=2,
         )
+
+
+def _install_command() -> str:
+    folder = os.path.dirname(os.path.dirname(__file__))
+    if os.path.exists(os.path.join(folder, "docs", "installing.md")):
+        # Python started in a clone imports the clone, and only an editable install puts binaries there.
+        return f'this: pip install -v -e "{folder}"'
+    # Without these options pip could keep this copy, or take the same uncompiled wheel from its cache.
+    return "this with the clone's folder or git URL: pip install -v --force-reinstall --no-cache-dir --no-deps SOURCE"
