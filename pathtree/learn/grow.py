@@ -22,7 +22,7 @@ Progress = Callable[[float], None]
 
 # A subtree goes to a free core if it has enough entries to be worth that, and few enough to copy.
 FEWEST_ENTRIES_TO_SHARE = 30_000
-MOST_ENTRIES_TO_SHARE = 1_100_000
+MOST_ENTRIES_TO_SHARE = 700_000
 
 
 def grow(root: Node, algorithm: Algorithm, closed: list[int], depth: int, progress: Progress | None) -> Nodes:

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pathtree
+from pathtree import threads
 from pathtree.learn import grow
 
 from ..generators import datasets, random_rows, seeds, shuffled
@@ -33,19 +34,22 @@ def random_weights(rng, rows):
     return None if weights is None or not weights.any() else weights.tolist()
 
 
+@pytest.mark.parametrize("examples", [150, pytest.param(600, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     ("algorithm", "must_reach"),
-    [("c45", ["holes", "tie", "collapse", "leaf", "raise"]), ("id3", ["holes", "tie"])],
+    [("c45", ["holes", "tie", "collapse", "leaf", "raise"]), ("id3", ["holes", "tie", "lighter than a row"])],
 )
-def test_the_table_is_the_twins_tree(algorithm, must_reach):
+def test_the_table_is_the_twins_tree(algorithm, must_reach, examples):
     reached = Counter()
 
-    @settings(max_examples=500 if algorithm == "c45" else 200)
+    @settings(max_examples=examples * (2 if algorithm == "c45" else 1))
     @given(datasets(), seeds)
     def check(data, seed):
         rng = np.random.default_rng(seed)
         options = {
-            "criterion": rng.choice([None, None, "gain", "gain_ratio"]),
+            "criterion": rng.choice([None, None, "gain", "gain_ratio", "gini"]),
+            "thresholds": rng.choice([None, None, "midpoint"]),
+            "reuse_numeric": rng.choice([None, None, True, False]),
             "min_leaf": rng.choice([None, None, 1, 3]),
             "confidence": rng.choice([0.25, 0.25, 0.05, 0.5]),
             "prune": rng.choice([None, None, True, False]),
@@ -86,10 +90,22 @@ def test_subtrees_grown_on_other_threads_give_the_same_tree(monkeypatch, algorit
     monkeypatch.setattr(grow, "FEWEST_ENTRIES_TO_SHARE", 40)
     monkeypatch.setattr("pathtree.threads.thread_count", lambda: 4)
     monkeypatch.setattr("pathtree.threads._WORTH_THREADS", 0)
+    started, start = [], threads.Team.start
+    monkeypatch.setattr(threads.Team, "start", lambda *arguments: started.append(start(*arguments)) or started[-1])
     assert_same_as_twin(*random_rows(np.random.default_rng(1), "cifci", 400, 3, holes), algorithm=algorithm)
+    assert sum(started) >= 3
 
 
-@given(datasets(), seeds, st.sampled_from(["c45", "id3"]))
+@pytest.mark.parametrize("algorithm", ["c45", "id3"])
+def test_many_categories_are_sorted_and_give_the_same_tree(monkeypatch, algorithm):
+    monkeypatch.setattr("pathtree.learn.layout.MOST_CATEGORIES_TALLIED", 4)
+    for seed in range(4):
+        assert_same_as_twin(
+            *random_rows(np.random.default_rng(seed), "wcwi", 150, 3, seed % 2 / 10), algorithm=algorithm
+        )
+
+
+@given(datasets(), seeds, st.sampled_from(["c45", "id3", "cart"]))
 def test_row_order_changes_nothing(data, seed, algorithm):
     (X, y), rng = data, np.random.default_rng(seed)
     weights, order = random_weights(rng, len(y)), rng.permutation(len(y))

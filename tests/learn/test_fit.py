@@ -1,11 +1,15 @@
 """Small inputs that trip other tree tools, and settings."""
 
+import threading
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import pathtree
 from pathtree import InputError, fit
 
+from ..generators import random_rows
 from ..support import EXAMPLES, SHARED, needs_shared
 
 
@@ -46,7 +50,7 @@ def test_xor_is_learnt():
     assert fit(X, [0, 1, 1, 0], "id3").predict(X).tolist() == [0, 1, 1, 0]
 
 
-@pytest.mark.parametrize("algorithm", ["id3", "c45"])
+@pytest.mark.parametrize("algorithm", ["id3", "c45", "cart"])
 @pytest.mark.parametrize(
     "pair",
     [
@@ -94,10 +98,11 @@ def test_weights_that_add_up_to_one_count_as_rows():
     assert fit(X, X[:, 0] > X[:, 1], sample_weight=np.full(64, 1 / 64)) == fit(X, X[:, 0] > X[:, 1])
 
 
-def test_progress_rises_to_one():
-    shares, X = [], np.random.default_rng(0).normal(size=(500, 3))
-    fit(X, X.sum(axis=1) > 0, progress=shares.append)
-    assert len(shares) > 3 and shares == sorted(shares) and shares[-1] == 1
+@pytest.mark.parametrize("algorithm", ["c45", "cart"])
+def test_progress_rises_to_one(algorithm):
+    shares, X = [], np.random.default_rng(0).normal(size=(900, 3))
+    fit(X, X.sum(axis=1) > 0, algorithm, progress=shares.append)
+    assert len(shares) > 3 and shares == sorted(shares) and shares[-1] == 1 and 0 < shares[-3] < 1
 
 
 @pytest.mark.parametrize(
@@ -105,6 +110,16 @@ def test_progress_rises_to_one():
     [
         ({"algorithm": "chaid"}, "'c45', 'id3', 'cart'"),
         ({"criterion": "entropy"}, "criterion"),
+        ({"algorithm": "cart", "confidence": 0.1}, "confidence has no meaning for cart"),
+        ({"thresholds": "middle"}, "'value', 'midpoint'"),
+        ({"reuse_numeric": "yes"}, "True or False"),
+        ({"max_paths": 0}, "max_paths must be a whole number from 1"),
+        ({"class_weight": "even"}, "'balanced' or a mapping"),
+        ({"class_weight": {2: 1}}, "names 2, but the classes are 0, 1"),
+        ({"class_weight": {1: -1}}, "class weight of 1"),
+        ({"class_weight": {0: 0, 1: 0}}, "above zero"),
+        ({"sample_weight": [1e15, 1]}, "more than 1e"),
+        ({"sample_weight": ["a", "b"]}, "must hold numbers"),
         ({"min_leaf": 0}, "min_leaf"),
         ({"confidence": 0.6}, "at most 0.5"),
         ({"max_depth": -1}, "max_depth"),
@@ -119,3 +134,85 @@ def test_progress_rises_to_one():
 def test_bad_settings(options, message):
     with pytest.raises(InputError, match=message):
         fit([[1], [2]], [0, 1], **options)
+
+
+@pytest.mark.parametrize(("rows", "fewest"), [(30, 2), (100, 5), (480, 24), (500, 25), (1000, 25)])
+def test_a_cut_leaves_a_twentieth_of_two_classes_on_each_side_but_never_needs_more_than_25(rows, fewest):
+    def first_side(odd_rows):
+        return fit(np.arange(rows), np.arange(rows) < odd_rows, prune=False).tree.totals[1]
+
+    assert first_side(fewest) == fewest and first_side(fewest + 1) == fewest + 1
+    assert rows == 30 or first_side(fewest - 1) == fewest
+
+
+@pytest.mark.parametrize(("values", "is_left_out"), [(5, False), (6, True)])
+def test_a_column_with_three_values_for_every_ten_rows_is_left_out_of_the_average(values, is_left_out):
+    X = [[f"v{row % values}", "pq"[row < 10]] for row in range(20)]
+    root = pathtree.explain(X, [row % values == 0 for row in range(20)]).steps[0]
+    average = root.candidates[1].gain if is_left_out else (root.candidates[0].gain + root.candidates[1].gain) / 2
+    assert f"the average, {average:.3f}" in root.reason
+
+
+def test_an_id3_node_that_is_lighter_than_any_row_is_a_leaf():
+    X = [[value, "u", "x"] for value in "pqr" * 5] + [[None, "v", "x"], [None, "v", "y"]]
+    labels = list("abc" * 5 + "de")
+    # Each branch of x0 gets a third of the last two rows, which x2 could tell apart.
+    assert fit(X, labels, "id3").depth == 2
+    assert fit([*X, ["p", "u", "x"]], [*labels, "a"], "id3", sample_weight=[2] * 17 + [1]).depth == 3
+
+
+@pytest.mark.parametrize("algorithm", ["id3", "c45", "cart"])
+@pytest.mark.parametrize("pair", [(0.1, 0.2), (0.7, 0.9), (1.0, float(np.nextafter(np.float32(1), 2)))])
+def test_float32_and_its_decimals_get_the_same_labels(pair, algorithm):
+    double, labels = np.repeat(pair, 2), list("aabb")
+    single = double.astype(np.float32)
+    for learnt_from in (double, single):
+        table = fit(learnt_from, labels, algorithm)
+        assert table.predict(double).tolist() == table.predict(single).tolist() == labels
+    assert table.predict(single.astype(float)).tolist() == labels
+
+
+def test_a_midpoint_of_float32_is_that_of_the_decimals():
+    assert fit(np.float32([1.9, 3.0]), ["a", "b"], "cart").paths[0].conditions[0].value == 2.45
+
+
+@pytest.mark.parametrize("algorithm", ["id3", "c45", "cart"])
+def test_class_weights_are_sample_weights_by_class(algorithm):
+    X, y = random_rows(np.random.default_rng(0), "cif", 90, 3)
+    y, weights = np.array(y), np.arange(90) % 3 + 1.0
+    by_class = fit(X, y, algorithm, class_weight={0: 4, 2: 0.5}, sample_weight=weights)
+    assert by_class == fit(X, y, algorithm, sample_weight=weights * np.array([4, 1, 0.5])[y])
+    assert fit(X, y, algorithm, class_weight="balanced").tree.weights[0] == pytest.approx([30, 30, 30])
+
+
+def test_an_error_in_progress_ends_every_thread(monkeypatch):
+    monkeypatch.setattr("pathtree.learn.grow.FEWEST_ENTRIES_TO_SHARE", 100)
+    monkeypatch.setattr("pathtree.threads.thread_count", lambda: 3)
+    rng, before = np.random.default_rng(0), threading.active_count()
+
+    def interrupt(share):
+        if share > 0.1:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        fit(rng.normal(size=(3000, 4)), rng.integers(0, 2, 3000), "cart", prune=False, progress=interrupt)
+    assert threading.active_count() == before
+
+
+@pytest.mark.parametrize("categories", [2, 100], ids=["tallied", "sorted"])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"values": (np.array([0, 1, 100, 0]),)},
+        {"values": (np.array([0, 1, -2, 0]),)},
+        {"values": (np.array([0, 1, 0]),)},
+        {"labels": np.array([0, 1, 2, 0])},
+    ],
+)
+def test_a_hand_made_dataset_cannot_lead_compiled_code_astray(damage, categories):
+    column = pathtree.Column("x", "categorical", tuple(range(categories)), declared=True)
+    target = pathtree.Column("y", "categorical", (0, 1))
+    data = pathtree.Dataset((column,), (np.array([0, 1, 1, 0]),), target, np.array([0, 1, 1, 0]))
+    assert len(fit(data)) == 2
+    with pytest.raises((InputError, IndexError)):
+        fit(replace(data, **damage))

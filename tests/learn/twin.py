@@ -1,10 +1,11 @@
-"""The two learners, slowly and plainly: a recursive nested tree that follows docs/algorithms.md rule by rule.
+"""id3 and c45, slowly and plainly: a recursive nested tree that follows docs/algorithms.md rule by rule.
 
 A row is (values, label, weight). Values are numbers, category names or None; labels are 0..k-1.
 """
 
 import math
 from dataclasses import dataclass, field
+from decimal import Decimal
 from statistics import NormalDist
 
 EPS = 1e-6
@@ -55,10 +56,14 @@ class Offer:
 
 class Twin:
     def __init__(self, X, y, algorithm="c45", criterion=None, min_leaf=None, confidence=0.25, prune=None,
-                 max_depth=None, sample_weight=None):  # fmt: skip
+                 max_depth=None, sample_weight=None, thresholds=None, reuse_numeric=None):  # fmt: skip
         self.c45 = algorithm == "c45"
         self.criterion = criterion or ("gain_ratio" if self.c45 else "gain")
         self.M, self.C, self.max_depth = min_leaf or (2 if self.c45 else 0), confidence, max_depth
+        self.at_midpoints, self.reuse_numeric = (
+            thresholds == "midpoint",
+            self.c45 if reuse_numeric is None else reuse_numeric,
+        )
         self.classes = sorted({label for label in y if label is not None})
         weights = sample_weight or [1] * len(y)
         rows = [(x, self.classes.index(c), w) for x, c, w in zip(X, y, weights) if c is not None and w > 0]
@@ -90,7 +95,7 @@ class Twin:
         if not self.c45 and min(w for _, _, w in self.rows) - weight(rows) > EPS:
             self.events.add("lighter than a row")
             return node
-        offers = [self.offer(rows, j) for j in range(len(self.values)) if self.c45 or j not in used]
+        offers = [self.offer(rows, j) for j in range(len(self.values)) if self.reuse_numeric or j not in used]
         winner = self.choose([offer for offer in offers if offer])
         if winner:
             node.column, node.threshold = winner.column, winner.threshold
@@ -104,7 +109,12 @@ class Twin:
         by_both = sum(phi(w) for branch in branches for w in self.by_class(branch))
         D = K / W * (phi(K) - sum(map(phi, self.by_class(known))) - by_branch + by_both)
         gain = 0.0 if self.c45 and abs(D) < EPS else D / K
+        if self.criterion == "gini":
+            gain = K / W * (self.gini(known) - sum(weight(branch) / K * self.gini(branch) for branch in branches))
         return Offer(column, gain, phi(W) - by_branch - phi(W - K), W, threshold)
+
+    def gini(self, rows):
+        return 1 - sum((w / weight(rows)) ** 2 for w in self.by_class(rows))
 
     def offer(self, rows, j):
         W, known = weight(rows), [row for row in rows if row[0][j] is not None]
@@ -117,13 +127,14 @@ class Twin:
         for a, b in zip(values, values[1:]):
             sides = [[row for row in known if row[0][j] <= a], [row for row in known if row[0][j] > a]]
             if all(m - weight(side) < EPS for side in sides):
-                cuts.append(self.measure(j, W, sides, self.threshold(j, a, b) if self.c45 else a))
+                cuts.append(self.measure(j, W, sides, self.threshold(j, a, b)))
         if not cuts:
             return None
         best = self.first_best(cuts, "gain" if self.c45 else self.criterion)
-        if self.c45:
-            best.gain -= math.log2(len(cuts)) / W
-        return best if not self.c45 or best.gain >= EPS else None
+        if not self.c45 or self.criterion == "gini":
+            return best
+        best.gain -= math.log2(len(cuts)) / W
+        return best if best.gain >= EPS else None
 
     def first_best(self, offers, criterion):
         top = max(offer.score(criterion) for offer in offers)
@@ -133,6 +144,10 @@ class Twin:
         return tied[0]
 
     def threshold(self, j, a, b):
+        if self.at_midpoints:
+            return float((Decimal(repr(a)) + Decimal(repr(b))) / 2)
+        if not self.c45:
+            return a
         h = (a + b) / 2
         return max(value for value in self.values[j] if value <= (h if h < b else a))
 
