@@ -54,7 +54,7 @@ def datasets(draw, holes=(0.0, 0.0, 0.05, 0.3), rows=(1, 3, 8, 20, 40, 70, 100),
 def tables(draw, **options):
     """A learnt table, and rows to try on it: its own, shuffled within each column, some unseen."""
     X, y = draw(datasets(**options))
-    table = pathtree.fit(X, y, algorithm=draw(st.sampled_from(["id3", "c45"])))
+    table = pathtree.fit(X, y, algorithm=draw(st.sampled_from(["id3", "c45", "cart"])))
     return table, X + shuffled(X, np.random.default_rng(draw(seeds)))
 
 

@@ -15,11 +15,11 @@ EXAMPLES = ROOT / "docs" / "examples"
 
 
 def needs(present, what):
-    """Skip where something is absent, except under .ci/run, which installs every program."""
+    """Skip where something is absent, except under .ci/run, where it is then a failure."""
     return pytest.mark.skipif(not present and not os.environ.get("PATHTREE_NO_SKIPS"), reason=f"needs {what}")
 
 
-needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="needs the folder ../shared")
+needs_shared = needs(SHARED.is_dir(), "the folder ../shared")
 needs_octave = needs(shutil.which("octave-cli"), "GNU Octave")
 needs_weka = needs(WEKA.exists() and shutil.which("java"), "Weka")
 

@@ -1,3 +1,4 @@
+import inspect
 import pickle
 import subprocess
 import sys
@@ -7,16 +8,17 @@ import pandas as pd
 import polars as pl
 import pytest
 from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier
+from sklearn.feature_selection import SelectFromModel
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import Pipeline
 from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, parametrize_with_checks
 
-from pathtree import PathTreeClassifier
+from pathtree import PathTreeClassifier, fit
 
 from .generators import random_rows
 
 
-@parametrize_with_checks([PathTreeClassifier(), PathTreeClassifier("id3")])
+@parametrize_with_checks([PathTreeClassifier(), PathTreeClassifier("id3"), PathTreeClassifier("cart")])
 def test_scikit_learns_own_checks(estimator, check):
     check(estimator)
 
@@ -83,3 +85,30 @@ def test_pathtree_itself_imports_no_optional_library():
         "print([name for name in ('sklearn', 'scipy', 'pandas', 'polars', 'matplotlib') if name in sys.modules])"
     )
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "[]\n"
+
+
+@pytest.mark.parametrize("algorithm", ["c45", "id3", "cart"])
+def test_select_from_model_keeps_the_column_that_matters(algorithm):
+    X = np.random.default_rng(0).normal(size=(100, 3))
+    selector = SelectFromModel(PathTreeClassifier(algorithm)).fit(X, X[:, 1] > 0)
+    assert selector.estimator_.feature_importances_.tolist() == [0, 1, 0]
+    assert np.array_equal(selector.transform(X), X[:, 1:2]) and selector.estimator_.score(X, X[:, 1] > 0) == 1
+
+
+def test_log_probabilities():
+    model = PathTreeClassifier("id3").fit([["p"], ["p"], ["q"]], ["a", "b", "b"])
+    assert model.predict_log_proba([["p"], ["q"]]).tolist() == [[np.log(0.5)] * 2, [-np.inf, 0]]
+
+
+@pytest.mark.parametrize("container", [list, tuple, pd.Series, lambda labels: np.array(labels, object)])
+def test_a_missing_label_among_words_is_dropped(container):
+    model = PathTreeClassifier("id3").fit([[1], [2], [3]], container(["a", np.nan, "b"]))
+    assert model.classes_.tolist() == ["a", "b"] and model.table_.tree.totals[0] == 2
+
+
+def test_every_setting_of_fit_is_a_parameter():
+    settings = set(inspect.signature(fit).parameters) - {"X", "y", "sample_weight", "progress"}
+    assert set(PathTreeClassifier().get_params()) == settings
+    options = {"thresholds": "midpoint", "reuse_numeric": True, "max_paths": 3, "class_weight": {"y": 2}}
+    X, y = [[1], [2], [3], [4], [5]], list("nyyny")
+    assert PathTreeClassifier("id3", **options).fit(X, y).table_ == fit(X, y, "id3", **options)

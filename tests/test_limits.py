@@ -64,6 +64,7 @@ CASES = {
         assert table.depth == 2999 and (use_in_every_way(table, X) == y).all()
         assert table.predict_proba([np.nan]).tolist() == [pytest.approx([0.5, 0.5])]
         assert PathTable.from_nested(table.to_nested(), table.columns, table.classes).tree == table.tree
+        assert table.to_nested() == table.to_nested() and hash(table.to_nested()) and repr(table.to_nested())
         assert len(open("model.json").read()) < 1_000_000
         assert explain(X, y, min_leaf=1, sample_weight=np.full(3000, 30), node=5000, depth=1).steps[0].depth > 2000
     """,
@@ -79,6 +80,19 @@ CASES = {
         table = fit(X, rng.integers(0, 2, 5000), "id3")
         proba = table.predict_proba(np.full((50_000, 12), np.nan))
         assert len(table) > 50 and np.allclose(proba, table.tree.weights[0] / 5000)
+    """,
+    "missing values among many categories": """
+        for algorithm, rows, share in [("c45", 200_000, 0.1), ("id3", 2_000, 0.3), ("cart", 2_000, 0.3)]:
+            X = rng.integers(0, 50, (rows, 8)).astype(float)
+            y = X[:, 0] + X[:, 1] + rng.integers(0, 30, rows) > 64
+            X[rng.random(X.shape) < share] = np.nan
+            table = fit(X, y, algorithm, range(8))
+            assert (table.predict(X) == y).mean() > 0.7
+            assert np.bincount(table.resting_places(X[:2000], most=3)[0]).max() == 3
+    """,
+    "a thousand classes at random": """
+        table = fit(rng.integers(0, 10, (20_000, 5)), rng.integers(0, 1000, 20_000))
+        assert len(table) > 5000 and resource.getrusage(resource.RUSAGE_SELF).ru_maxrss < 250_000
     """,
     "a deeply nested model file": """
         open("deep.json", "w").write('{"format": "pathtree", "paths": ' + "[" * 1_000_000 + "]" * 1_000_000 + "}")
@@ -100,7 +114,12 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("case", CASES)
+QUICK = ["thousands of classes", "a continuous target", "infinities", "an ID column and a thousand classes"]
+
+
+@pytest.mark.parametrize(
+    "case", [pytest.param(case, marks=() if case in QUICK else pytest.mark.slow) for case in CASES]
+)
 def test_it_works_or_is_refused_within_the_caps(tmp_path, case):
     command = [sys.executable, "-W", "error::RuntimeWarning", "-c", PRELUDE + textwrap.dedent(CASES[case])]
     done = subprocess.run(

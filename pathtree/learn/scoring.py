@@ -9,6 +9,7 @@ import numpy as np
 
 from ..data.columns import Array, Column
 from ..data.dataset import Dataset
+from ..table.tree import EPSILON
 from .algorithms import Algorithm
 from .choice import REASONS_TO_STOP, NodeScorer
 from .entry import row_of
@@ -104,8 +105,8 @@ def score_split(node: Node, algorithm: Algorithm, column: int, branch_of_row: Ar
     training = TrainingSet(Dataset((as_column,), (branches,), node.training.data.target, node.labels))
     rules = replace(algorithm, categories="each value", min_leaf=least)
     split = replace(score_node(replace(training.root, weights=node.weights), rules).splits[0], column=column)
-    if penalty:
-        split = replace(split, penalty=penalty, is_offer=split.is_offer and split.gain > penalty)
+    if algorithm.cuts_pay_a_penalty and not node.training.is_categorical[column]:
+        split = replace(split, penalty=penalty, is_offer=split.is_offer and split.gain - penalty >= EPSILON)
         split = replace(split, score=split.ratio if algorithm.criterion == "gain_ratio" else split.gain - penalty)
     return split
 

@@ -5,7 +5,6 @@ A row is (values, label, weight). Values are numbers, category names or None; la
 
 import math
 from dataclasses import dataclass, field
-from decimal import Decimal
 from statistics import NormalDist
 
 EPS = 1e-6
@@ -145,7 +144,7 @@ class Twin:
 
     def threshold(self, j, a, b):
         if self.at_midpoints:
-            return float((Decimal(repr(a)) + Decimal(repr(b))) / 2)
+            return round((a + b) / 2, 10)
         if not self.c45:
             return a
         h = (a + b) / 2

@@ -15,6 +15,8 @@ from ..generators import random_rows, tables
 def holds(condition, value):
     if value is None:
         return True
+    if condition.operator == "in":
+        return value in condition.value
     return {"=": value.__eq__, "<=": value.__le__, ">": value.__gt__}[condition.operator](condition.value)
 
 
