@@ -20,7 +20,6 @@ from pathlib import Path
 from setuptools import Extension, setup
 from setuptools.command.build import build
 from setuptools.command.build_ext import build_ext
-from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 DECLARATIONS = sorted(Path("pathtree").rglob("*.pxd"), key=Path.as_posix)
 ONLY_INLINE_C = ("native", "entry")
@@ -174,7 +173,7 @@ class BuildExtensions(build_ext):
         try:
             self.compile_with_system(jobs)
             check_loading(map(self.binary, modules))
-        except (CCompilerError, ExecError, PlatformError, OSError, StepFailed) as error:
+        except Exception as error:  # which one depends on the system and on the version of setuptools
             print(error, file=sys.stderr)
             say("no C compiler works here, so fetching ziglang (about 100 MB) from PyPI. This can take a few minutes.")
             self.compile_with_zig(jobs)
