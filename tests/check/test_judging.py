@@ -232,6 +232,21 @@ def test_only_a_programs_thresholds_are_taken_as_rounded():
     assert allowances == pytest.approx([5e-4, 5e-9, 0, 0], rel=1e-6, abs=0)
 
 
+@pytest.mark.parametrize(
+    ("text", "values", "expected"),
+    [
+        ("x <= 85: a (2.0/1.0)\nx > 85: b (1.0)", [70, 85, 90], ["threshold"]),
+        ("x <= 85: a (1.0)\nx > 85: b (2.0)", [84.9999997, 85, 90], []),
+        (printed.EXPORT_TEXT.replace("feature_1", "x"), [2.492, 2.5, 3], []),
+        (printed.EXPORT_TEXT.replace("feature_1", "x"), [2.488, 2.5, 3], ["threshold"]),
+        ("1) root 3 1 b (0.3 0.7)\n2) x< 1 1 0 a (1 0) *\n3) x>=1 2 0 b (0 1) *", [1, 2, 3], ["split"]),
+        ("1) root 3 1 b (0.3 0.7)\n2) x< 1 1 0 a (1 0) *\n3) x>=1 2 0 b (0 1) *", [1, 1.0000004, 3], []),
+    ],
+)
+def test_rounding_does_not_move_a_value_that_is_printed_exactly(text, values, expected):
+    assert kinds(text, {"x": values}, [*"abb"]) == expected
+
+
 @pytest.mark.parametrize("first", ["a", "b"])
 def test_of_tied_cuts_within_the_rounding_the_subtrees_say_which_was_meant(first):
     leaf, inner = (
@@ -262,6 +277,8 @@ def test_c45_accepts_what_fit_gives_even_where_raising_moved_a_test():
         assert check(pruned, X, y, "c45").accuracy == np.mean(pruned.predict(X) == y)
         if "split" in kinds(pruned, X, y, "c45", prune=False):
             raised += 1
+            shifted = X + 1e-7 * (X % 2 - 0.5)  # as Weka prints it, each threshold is now a little off its value
+            assert check(f"J48 pruned tree\n\n{pathtree.export(pruned, 'tree')}", shifted, y, "c45").right
             labels = pruned.tree.label.copy()
             labels[pruned.tree.leaves[0]] ^= 1
             assert kinds(replace(pruned, tree=replace(pruned.tree, label=labels)), X, y, "c45") == ["label"]

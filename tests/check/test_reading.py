@@ -251,9 +251,7 @@ def test_a_very_deep_tree_reads_back():
 
 PIECES = [*"ab1 =<>:,.()[]{}|-*'\"\\#/+_→≤\n", " and ", "then", "if ", " in ", "null", "->", "class", "always", "(2)"]
 PIECES += [" or ", "1) root 1", "Id3", "<=", "(2.0)"]
-AWKWARD = st.lists(
-    st.sampled_from(PIECES), max_size=4
-).map("".join)
+AWKWARD = st.lists(st.sampled_from(PIECES), max_size=4).map("".join)
 
 
 @settings(max_examples=100)

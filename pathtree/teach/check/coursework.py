@@ -11,6 +11,7 @@ from ...errors import InputError
 from .answer import Answer, AnswerNode, answer_node_of
 from .places import Place
 from .report import Report
+from .rounded import best_within
 from .rules import Rules
 from .walk import Walk
 
@@ -90,7 +91,7 @@ def _quirks(run: Reproduction) -> tuple[str, ...]:
 def _with_remark_on_fv(report: Report, answer: Answer, root: Place, readings: Sequence[Rules]) -> Report:
     """Judge the tree again with every node free to have its own threshold."""
     for rules in readings:
-        visits = list(Walk(rules, lambda _: math.inf).visits(answer.root, root))
+        visits = list(Walk(rules, best_within(None, rules.algorithm)).visits(answer.root, root))
         if not any(visit.fault for visit in visits) or all(found.kind == "threshold" for found in report.findings):
             break
     else:

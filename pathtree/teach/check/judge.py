@@ -13,12 +13,14 @@ from ...data.dataset import Dataset
 from ...learn.algorithms import CRITERIA, algorithm_for
 from ...learn.fit import learn, learnt_table
 from ...learn.training import TrainingSet
+from ...table.table import PathTable
 from ...table.tree import EPSILON, shares
 from .answer import Answer, answer_node_of
 from .choices import MISTAKES
 from .places import Place
 from .remarks import finding_at
 from .report import Report
+from .rounded import as_in, best_within
 from .rules import Rules, readings_of
 from .walk import Visit, Walk
 
@@ -81,25 +83,28 @@ class Judge:
         return next(islice(filter(None, faults), limit - 1, None), None) is None
 
     def _visits(self, answer: Answer, rules: Rules) -> Iterable[Visit]:
-        visits = Walk(rules, answer.rounding.allowance if answer.rounding else None).visits(answer.root, self._root)
+        meanings = best_within(answer.rounding, rules.algorithm) if answer.rounding else None
+        visits = Walk(rules, meanings).visits(answer.root, self._root)
         if not rules.prunes_by_estimate or rules.mistake:
             return visits
-        # Pruning can raise a test to where it is not the best, so in a tree that has `fit`'s tests only labels count.
         judged = list(visits)
-        if not any(visit.fault for visit in judged) or _shape(judged) != self._learnt_shape(rules):
-            return judged
-        lenient = replace(rules, pruned=True)
-        return [
-            visit._replace(fault=None if visit.division else lenient.fault(visit.place, None, visit.node.label))
-            for visit in judged
-        ]
+        learnt = self._visits_if_learnt(answer, rules) if any(visit.fault for visit in judged) else None
+        return learnt or judged
 
-    def _learnt_shape(self, rules: Rules) -> set[tuple[int, int, int]]:
-        def compute() -> set[tuple[int, int, int]]:
+    def _visits_if_learnt(self, answer: Answer, rules: Rules) -> list[Visit] | None:
+        """Pruning can raise a test to where it is not the best, so in a tree with `fit`'s tests only labels count."""
+
+        def learnt() -> tuple[PathTable, set[tuple[int, int, int]]]:
             table = learnt_table(self._data, learn(self._root.node, rules.algorithm), rules.algorithm)
-            return _shape(Walk(replace(rules, pruned=True)).visits(answer_node_of(table), self._root))
+            return table, _shape(Walk(lenient).visits(answer_node_of(table), self._root))
 
-        return self._root.once(("learnt", rules.algorithm), compute)
+        lenient = self._root.once(("lenient", rules), lambda: replace(rules, pruned=True))
+        table, shape = self._root.once(("learnt", rules), learnt)
+        meanings = as_in(table, answer.rounding) if answer.rounding else None
+        visits = list(Walk(lenient, meanings).visits(answer.root, self._root))
+        if _shape(visits) != shape:
+            return None
+        return [visit._replace(fault=None) if visit.division else visit for visit in visits]
 
     def _accuracy(self, visits: list[Visit]) -> float:
         """A row with missing values gets the blend of its leaves, as in `predict`. One without a leaf is wrong."""
@@ -109,8 +114,11 @@ class Judge:
         votes = np.zeros((len(self._data), len(self._data.classes)))
         for leaf in leaves:
             rows, answer = leaf.place.node, shares(leaf.place.node.class_weights)
-            if leaf.node.label not in leaf.place.majorities or len(leaf.place.majorities) > 1:
-                answer = np.array([label == leaf.node.label for label in self._data.classes], float)
+            is_label = np.array([label == leaf.node.label for label in self._data.classes])
+            if leaf.node.label not in leaf.place.majorities:
+                answer = is_label
+            elif leaf.node.label != leaf.place.majorities[0]:  # the tree broke the tie the other way
+                answer = answer + 10 * EPSILON * is_label
             votes[rows.rows] += rows.weights[:, None] * answer
         votes = votes[root.rows]
         picked = (votes.max(axis=1, keepdims=True) - votes < EPSILON).argmax(axis=1)

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
-from ...learn.algorithms import Algorithm
-from ...learn.scoring import TIE, score_cuts
 from ...table.paths import Condition
 from .answer import AnswerNode
 from .places import Division, Place
+from .rounded import Meanings
 from .rules import Fault, Rules
 
 # Trying tied cuts within tied cuts multiplies the work, so it stops at this depth.
@@ -38,10 +35,10 @@ class Visit(NamedTuple):
 
 
 class Walk:
-    """`allowance` says how far the real threshold may lie from a printed one."""
+    """Without `meanings`, every threshold is taken as it stands."""
 
-    def __init__(self, rules: Rules, allowance: Callable[[float], float] | None = None) -> None:
-        self.rules, self._allowance = rules, allowance
+    def __init__(self, rules: Rules, meanings: Meanings | None = None) -> None:
+        self.rules, self._meanings = rules, meanings
 
     def visits(self, root: AnswerNode, place: Place, trials: int = 0) -> Iterator[Visit]:
         """Depth first, in the order of the branches."""
@@ -59,10 +56,11 @@ class Walk:
                 pending.append((branches[index][1], division.children[index], visit, branches[index][0]))
 
     def _division(self, place: Place, branches: list[tuple[Condition, AnswerNode]], trials: int) -> Division:
+        """Where a threshold could mean several cuts, the subtrees tell which: it is the one they fit best."""
         conditions = tuple(condition for condition, _ in branches)
-        if self._allowance is None or len(conditions) != 2:
+        if self._meanings is None or not _is_cut(place, conditions):
             return place.divided(conditions)
-        cuts = _cuts_meant(place, conditions[0], self._allowance, self.rules.algorithm)
+        cuts = self._meanings(place, conditions[0])
         divisions = (place.divided(tuple(_moved(condition, cut) for condition in conditions)) for cut in cuts)
         if len(cuts) < 2 or trials == _DEEPEST_TRIAL:
             return next(divisions, None) or place.divided(conditions)
@@ -75,23 +73,9 @@ class Walk:
         return min(tried, key=lambda pair: pair[0])[1]
 
 
-def _cuts_meant(
-    place: Place, test: Condition, allowance: Callable[[float], float], algorithm: Algorithm
-) -> list[float]:
-    """The best of the cuts that a rounded threshold could stand for, by their lower values; none if it is clear."""
-    column = place.data.names.index(test.column)
-    if test.operator in ("=", "in") or place.data.columns[column].is_categorical:
-        return []
-    lowest, highest = test.value - allowance(test.value), test.value + allowance(test.value)
-    values = place.node.values(column).astype(float, copy=False)
-    if not ((values >= lowest) & (values <= highest)).any():
-        return []
-    key = "cuts", algorithm.cut_criterion, column
-    below, above, scores = place.once(key, lambda: score_cuts(place.node, algorithm, column))
-    is_near = (below <= highest) & (above > lowest)
-    is_best = is_near & (scores > scores[is_near].max(initial=-np.inf) - TIE)
-    distances = np.abs(below[is_best] / 2 + above[is_best] / 2 - test.value)
-    return below[is_best][np.argsort(distances, kind="stable")].tolist()
+def _is_cut(place: Place, conditions: tuple[Condition, ...]) -> bool:
+    column = place.data.columns[place.data.names.index(conditions[0].column)]
+    return len(conditions) == 2 and conditions[0].operator not in ("=", "in") and not column.is_categorical
 
 
 def _moved(condition: Condition, cut: float) -> Condition:
