@@ -1,0 +1,1 @@
+"""Exercises, put together from the search in teach/, the pages of render/ and the readers of files/."""
