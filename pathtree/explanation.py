@@ -56,6 +56,11 @@ class Explanation:
     def _selection(self) -> tuple[list[int], int]:
         return self.trace.select(self.node, self.depth)
 
+    @cached_property
+    def _to_render(self) -> tuple[Trace, list[Step], int]:
+        nodes, left_out = self._selection
+        return self.trace, [self.trace.step(node, with_cuts=False) for node in nodes], left_out
+
     def cut(self, node: int = 1, depth: int | None = None) -> Explanation:
         """Another part of the same tree, without growing it again."""
         return Explanation(self.trace, node, depth)
@@ -69,8 +74,8 @@ class Explanation:
         if format == "html":
             from .render.lesson import lesson_page
 
-            return lesson_page(self.trace, self.steps, self._selection[1])
-        return written(handout(self.trace, self.steps, self._selection[1]), format)
+            return lesson_page(*self._to_render)
+        return written(handout(*self._to_render), format)
 
     def _json(self) -> str:
         trace = self.trace
@@ -92,7 +97,7 @@ class Explanation:
         )
 
     def _repr_html_(self) -> str:
-        page = as_html(handout(self.trace, self.steps, self._selection[1]))
+        page = as_html(handout(*self._to_render))
         return f'<div class="tex2jax_ignore mathjax_ignore">{page}</div>'
 
 

@@ -26,7 +26,7 @@ from .pruning_text import decision_blocks, pruning_decision, rounds_of_pruning, 
 from .svg import svg_drawing
 from .trace_diagrams import Removals, final_diagram, grown_diagram
 
-# These keep the page of a large tree near a megabyte. Each node shows the working of its best few columns at least.
+# These keep the page of a large tree to a few megabytes. Each node shows the working of its best few columns at least.
 _MOST_WORKINGS, _FEWEST_WORKINGS_OF_A_NODE, _MOST_CUTS_LISTED = 400, 3, 12
 _MOST_CELLS, _MOST_ROWS, _FEWEST_ROWS_OF_A_NODE = 25_000, 1_000, 3
 # Where there are many more candidates than this, the rest are folded away.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 
 from ..data.columns import value_text
@@ -9,7 +10,7 @@ from ..learn.measures import entropy_of, gini_of
 from ..matlab.audit import Finding
 from ..phrases import amount, bits, counted, first_few
 from ..table.paths import merged
-from ..teach.trace import MEASURES, Candidate, Cut, Step, Trace, entropy_formula
+from ..teach.trace import MEASURES, MOST_CUTS_LISTED, Candidate, Step, Trace, entropy_formula
 from ..teach.working import gini_formula
 from .document import Block, Lines, Paragraph
 from .grid import Grid
@@ -28,7 +29,8 @@ _OVERVIEW = {
 class NodeText:
     def __init__(self, trace: Trace, most_tried: int) -> None:
         """Of the thresholds or subsets tried for a column, the best `most_tried` are listed."""
-        self._trace, self._most_tried = trace, most_tried
+        self._trace, self._most_tried = trace, min(most_tried, MOST_CUTS_LISTED)
+        self._column_of = {name: index for index, name in enumerate(trace.data.names)}
         is_gini = trace.criterion == "gini"
         self._impurity_name, self._impurity = ("Gini", gini_of) if is_gini else ("entropy", entropy_of)
         self._formula = gini_formula if is_gini else entropy_formula
@@ -97,7 +99,7 @@ class NodeText:
         if candidate.origin:
             yield Paragraph(candidate.origin)
         if candidate.cut_count > 1:
-            yield from self._subsets(candidate) if candidate.subsets else self._cuts(candidate)
+            yield from self._subsets(candidate) if candidate.subsets else self._cuts(step, candidate)
 
     def _class_counts(self, weights: Sequence[float]) -> str:
         pairs = zip(self._trace.data.classes, weights)
@@ -121,23 +123,15 @@ class NodeText:
         align = f"l{'r' * len(header) if as_columns else 'l'}rr"
         return Grid(["branch", *header, "rows", self._impurity_name], rows, align)
 
-    def _cuts(self, candidate: Candidate) -> Iterator[Block]:
-        chosen = next((cut for cut in candidate.cuts if cut.threshold == candidate.threshold), None)
-        best = sorted(candidate.cuts, key=lambda cut: (cut is not chosen, -cut.score if cut.score == cut.score else 1))[
-            : self._most_tried
-        ]
-
-        def row(cut: Cut) -> list[str]:
-            is_tie = chosen is not None and abs(cut.score - chosen.score) < _SAME_SCORE
-            remark = "chosen" if cut is chosen else "ties" if is_tie else ""
-            return [
-                self._trace.short.text(candidate.column, cut.threshold),
-                *self._figures(candidate, cut.score),
-                remark,
-            ]
-
-        yield _tried(candidate, "threshold", len(best))
-        rows = [row(cut) for cut in sorted(best, key=lambda cut: cut.threshold)]
+    def _cuts(self, step: Step, candidate: Candidate) -> Iterator[Block]:
+        found = self._trace.cut_scores(step.node, self._column_of[candidate.column], self._most_tried)
+        scores = dict(zip(*(figures.tolist() for figures in found)))
+        rows = []
+        for threshold, score in scores.items():
+            is_tie = abs(score - scores.get(candidate.threshold, math.nan)) < _SAME_SCORE
+            remark = "chosen" if threshold == candidate.threshold else "ties" if is_tie else ""
+            rows.append([self._trace.short.text(candidate.column, threshold), *self._figures(candidate, score), remark])
+        yield _tried(candidate, "threshold", len(rows))
         yield self._tried_grid("threshold", "r", rows)
 
     def _subsets(self, candidate: Candidate) -> Iterator[Block]:

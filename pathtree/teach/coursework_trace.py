@@ -20,6 +20,7 @@ from ..table.paths import Condition
 from .trace import (
     MEASURES,
     MOST_BRANCHES_LISTED,
+    MOST_CUTS_LISTED,
     MOST_ROWS_LISTED,
     Candidate,
     Step,
@@ -70,14 +71,14 @@ class CourseworkTrace(Trace):
             behind.append(child.get(key(behind[table.tree.parent[node]], table.condition(node)), 0))
         return [node or None for node in behind]
 
-    def step(self, node: int) -> Step:
+    def step(self, node: int, with_cuts: bool = True) -> Step:
         visit, nodes = self._run.visits[self.checked(node) - 1], self._nodes
         counts, chosen = nodes.class_counts(visit), visit.chosen
         columns = range(1, len(visit.scores) + 1)
         tied = [j for j in columns if chosen and j != chosen and is_same(visit.scores[j - 1], visit.scores[chosen - 1])]
         numbers = self._run.data.coding.class_numbers
         label = self.data.classes[numbers.index(visit.label)] if visit.label in numbers else None
-        candidates = tuple(self._candidate(visit, column) for column in columns)
+        candidates = tuple(self._candidate(visit, column, with_cuts) for column in columns)
         decision, why = self._decision(visit, label, tied)
         return Step(
             node=node,
@@ -116,7 +117,7 @@ class CourseworkTrace(Trace):
         tie = f" It ties with {first_few([*map(self._nodes.name, tied)], 5)}." if tied else ""
         return split, f"its score, {bits(score)}, is the first maximum.{tie}"
 
-    def _candidate(self, visit: Visit, column: int) -> Candidate:
+    def _candidate(self, visit: Visit, column: int, with_cuts: bool) -> Candidate:
         nodes, known, threshold = self._nodes, self.data.columns[column - 1], visit.thresholds.get(column)
         verdict = "wins" if column == visit.chosen else ""
         if column in visit.used:
@@ -132,7 +133,8 @@ class CourseworkTrace(Trace):
         candidate = replace(candidate, gain=gain, split_info=split_info, threshold=threshold, working=tuple(working))
         if threshold is not None:
             thresholds, gains, ratios = self._cuts(visit, column - 1)
-            cuts = cuts_of(*(figures[best_few(ratios)] for figures in (thresholds, gains, ratios, ratios)))
+            best = best_few(ratios, MOST_CUTS_LISTED * with_cuts)
+            cuts = cuts_of(thresholds[best], gains[best], ratios[best])
             origin = f"Each value here is tried as the threshold, and the best {MEASURES[self.cut_criterion]} wins."
             candidate = replace(candidate, cuts=cuts, cut_count=len(thresholds), origin=origin)
         right_ratio = nodes.intended[visit].ratios.get(column)
@@ -175,9 +177,10 @@ class CourseworkTrace(Trace):
         ]
         return gain, split, lines
 
-    def cut_scores(self, node: int, column: int) -> tuple[Array, Array]:
+    def cut_scores(self, node: int, column: int, most: int | None = None) -> tuple[Array, Array]:
         thresholds, _, ratios = self._cuts(self._run.visits[self.checked(node) - 1], column)
-        return thresholds, ratios
+        best = best_few(ratios, most)
+        return thresholds[best], ratios[best]
 
     def _cuts(self, visit: Visit, column: int) -> tuple[Array, Array, Array]:
         """To nine decimals or so. The last bits, which the programs decide by, are in each candidate's ratio."""

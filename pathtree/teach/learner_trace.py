@@ -86,7 +86,7 @@ class LearnerTrace(Trace):
             child_of_code[self._tree.codes(child)] = child
         return child_of_code[values]
 
-    def step(self, node: int) -> Step:
+    def step(self, node: int, with_cuts: bool = True) -> Step:
         tree, index = self._tree, self._index(node)
         rows, weights, line = self._node(index), tree.weights[index], [*tree.lineage(index)][::-1]
         stop, scores = reason_to_stop(rows, self._rules, len(line)), Scores({}, None, (), None)
@@ -109,7 +109,7 @@ class LearnerTrace(Trace):
             row_count=len(rows.rows),
             weights=tuple(weights.tolist()),
             entropy=entropy_of(weights.tolist()),
-            candidates=tuple(self._candidate(rows, split, scores) for split in scores.splits.values()),
+            candidates=tuple(self._candidate(rows, split, scores, with_cuts) for split in scores.splits.values()),
             winner=None if is_leaf else self.data.columns[tree.column[index]].name,
             tied=tied,
             label=label if is_leaf else None,
@@ -152,9 +152,10 @@ class LearnerTrace(Trace):
         tie = ", the first class of a tie" if np.count_nonzero(weights.max() - weights < EPSILON) > 1 else ""
         return f"{cause}. It takes the majority{tie}."
 
-    def cut_scores(self, node: int, column: int) -> tuple[Array, Array]:
+    def cut_scores(self, node: int, column: int, most: int | None = None) -> tuple[Array, Array]:
         below, above, scores = score_cuts(self._node(self._index(node)), self._rules, column)
-        return thresholds_between(self._training, self._rules, column, below, above), scores
+        best = best_few(scores, most)
+        return thresholds_between(self._training, self._rules, column, below[best], above[best]), scores[best]
 
     def _best_cuts(self, rows: Node, column: int) -> tuple[Cut, ...]:
         rules = self._rules
@@ -167,9 +168,9 @@ class LearnerTrace(Trace):
         )
         best = best_few(scores)
         thresholds = thresholds_between(self._training, rules, column, below[best], above[best])
-        return cuts_of(thresholds, gains[best], ratios[best], scores[best])
+        return cuts_of(thresholds, gains[best], ratios[best])
 
-    def _candidate(self, rows: Node, split: Split, scores: Scores) -> Candidate:
+    def _candidate(self, rows: Node, split: Split, scores: Scores, with_cuts: bool) -> Candidate:
         column, verdict = self.data.columns[split.column], self._verdict(split, scores)
         if not split.tried:
             return Candidate(column.name, verdict)
@@ -180,7 +181,7 @@ class LearnerTrace(Trace):
             column, split.threshold or 0.0, branch, labels, weights, len(self.data.classes), split.sets
         )
         missing, known_weights = float(rows.weights[~known].sum()), np.bincount(labels, weights).tolist()
-        figures = {"gain": split.gain, "score": split.score, "missing": missing, **self._tried(rows, split)}
+        figures = {"gain": split.gain, "score": split.score, "missing": missing, **self._tried(rows, split, with_cuts)}
         if self.criterion == "gini":
             known_share = sum(known_weights) / (sum(known_weights) + missing)
             figures["gini"] = max(0.0, gini_of(known_weights) - split.gain / known_share)
@@ -192,13 +193,13 @@ class LearnerTrace(Trace):
         sizes, by_ratio = np.bincount(branch, weights).tolist(), self.criterion == "gain_ratio"
         return replace(candidate, working=entropy_working(candidate, known_weights, sizes, by_ratio))
 
-    def _tried(self, rows: Node, split: Split) -> dict[str, Any]:
+    def _tried(self, rows: Node, split: Split, with_cuts: bool) -> dict[str, Any]:
         """The fields of a Candidate that tell of the thresholds or subsets that were tried."""
         column = self.data.columns[split.column]
         if split.threshold is not None and split.below is not None and split.above is not None:
             short = self.short.value(column.name, split.threshold)
             origin = threshold_origin(column, self._rules.thresholds, split.below, split.above, split.threshold, short)
-            cuts = self._best_cuts(rows, split.column)
+            cuts = self._best_cuts(rows, split.column) if with_cuts else ()
             return {"threshold": split.threshold, "origin": origin, "cuts": cuts, "cut_count": split.tried}
         if not split.sets:
             return {}

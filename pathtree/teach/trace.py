@@ -31,12 +31,11 @@ MEASURES = {"gain": "gain", "gain_ratio": "gain ratio", "gini": "decrease in Gin
 
 @dataclass(frozen=True)
 class Cut:
-    """Under Gini, `gain` is the decrease in Gini impurity, and `ratio` is the same. `score` places the threshold."""
+    """Under Gini, `gain` is the decrease in Gini impurity, and `ratio` is the same."""
 
     threshold: float
     gain: float
     ratio: float
-    score: float
 
 
 @dataclass(frozen=True)
@@ -187,15 +186,16 @@ class Trace(ABC):
         return ShortThresholds(self.data)
 
     @abstractmethod
-    def step(self, node: int) -> Step: ...
+    def step(self, node: int, with_cuts: bool = True) -> Step:
+        """The candidates' `cuts` cost more than all the rest, so a reader of `cut_scores` can do without them."""
 
     @abstractmethod
     def rows_at(self, node: int) -> tuple[Array, Array]:
         """The rows that reach a node, from 0, and the weight that each has there."""
 
     @abstractmethod
-    def cut_scores(self, node: int, column: int) -> tuple[Array, Array]:
-        """Every threshold tried on a numeric column at a node, with its score."""
+    def cut_scores(self, node: int, column: int, most: int | None = None) -> tuple[Array, Array]:
+        """Every threshold tried on a numeric column at a node, or the best `most`, ascending; and their scores."""
 
     @abstractmethod
     def nodes_behind_table(self) -> list[int | None]:
@@ -230,11 +230,11 @@ def entropy_formula(weights: Iterable[float]) -> str:
     return "-" + first_few(terms, MOST_BRANCHES_LISTED, " - ") if terms else "0"
 
 
-def best_few(scores: Array) -> Array:
+def best_few(scores: Array, most: int | None = MOST_CUTS_LISTED) -> Array:
     """The places of the highest scores, ascending."""
-    return np.sort(
-        np.argsort(-np.nan_to_num(scores, nan=-1, posinf=1e9, neginf=-1e9).round(12), kind="stable")[:MOST_CUTS_LISTED]
-    )
+    if most is None or len(scores) <= most:
+        return np.arange(len(scores))
+    return np.sort(np.argsort(-np.nan_to_num(scores, nan=-1, posinf=1e9, neginf=-1e9).round(12), kind="stable")[:most])
 
 
 def cuts_of(*figures: Array) -> tuple[Cut, ...]:
