@@ -107,7 +107,7 @@ def _outline(drawing: Drawing, indent: str) -> Grid:
         depth = depths[node.key] = depths.get(node.parent, -1) + 1
         text = indent * min(depth - 1, _DEEPEST_INDENT) + str(node.condition or "all rows")
         text += f": {node.title} ({amount(sum(node.weights))})" if node.is_leaf else ""
-        rows.append([str(node.number or ""), text, node.tag or ("removed" if node.is_removed else "")])
+        rows.append([str(node.number or ""), text, "removed" if node.is_removed else node.tag])
     return Grid(["node", "branch", ""], rows, "rll")
 
 

@@ -30,7 +30,10 @@ def handout(trace: Trace, steps: Sequence[Step], left_out: int) -> Iterator[Bloc
     yield from introduction(trace)
     yield from data_blocks(trace.data, {step.winner for step in steps})
     if len(steps) > 1:
-        yield Heading(2, "The tree before pruning" if removals.made_leaf or removals.removed else "The tree")
+        is_pruned = bool(removals.made_leaf or removals.removed)
+        yield Heading(2, "The tree before pruning" if is_pruned else "The tree")
+        if is_pruned:
+            yield Paragraph("A node marked pruned becomes a leaf. Where the tree is drawn, removed nodes are dashed.")
         yield _drawing(trace, grown)
     for step in steps:
         yield from _step_blocks(words, step)

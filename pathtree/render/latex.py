@@ -41,7 +41,7 @@ _REPLACEMENTS = {char: "\\" + char for char in "#$%&_{}"} | {
 _SPECIAL = re.compile(r"[<>]=(?= )|log2\(|[#$%&_{}\\~^<>|\"`\[*]|[-'](?=[-'])|[^\x00-\x7f]")
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc"))
 _BUILT_IN = "ßæÆøØœŒłŁ£€°±µ–—‘’“”"
-_CHARACTERS_ON_A_LINE, _LINES_IN_ONE_PIECE = 88, 35
+_CHARACTERS_ON_A_LINE, _NARROWEST_WRAPPED, _LINES_IN_ONE_PIECE = 88, 24, 35
 # In points: the room for a drawing on a page, and the least and the greatest size of its type.
 _PAGE, _SMALL_TYPE, _LARGE_TYPE = (480, 640), 7, 10
 
@@ -105,9 +105,9 @@ def _has_upright_header(grid: Grid) -> bool:
 
 
 def _tables(grid: Grid) -> Iterator[str]:
-    """A table that wrapping one column cannot bring onto the page becomes several, which share the first column."""
+    """A table that wrapping cannot bring onto the page becomes several, which share the first column."""
     widths, groups = _widths(grid), [[0]]
-    is_too_wide = sum(widths) - max(widths) > 0.75 * _CHARACTERS_ON_A_LINE
+    is_too_wide = _widest_allowed(widths) < _NARROWEST_WRAPPED
     for column in range(1, len(widths)):
         is_full = sum(widths[index] for index in groups[-1]) + widths[column] > _CHARACTERS_ON_A_LINE
         if is_too_wide and is_full and column > 1:
@@ -119,15 +119,19 @@ def _tables(grid: Grid) -> Iterator[str]:
         yield _table(part, [widths[index] for index in group], _has_upright_header(grid))
 
 
+def _widest_allowed(widths: list[int]) -> int:
+    """The width at which the widest columns must wrap for the table to fit the page."""
+    limits = range(_CHARACTERS_ON_A_LINE, 0, -1)
+    return next((most for most in limits if sum(min(width, most) for width in widths) <= _CHARACTERS_ON_A_LINE), 1)
+
+
 def _table(grid: Grid, widths: list[int], has_upright_header: bool) -> str:
-    """Where the table is too wide for the page, its widest column wraps."""
-    columns = list(grid.align)
-    if sum(widths) > _CHARACTERS_ON_A_LINE:
-        share = max(0.25, 1 - (sum(widths) - max(widths) + 3) / _CHARACTERS_ON_A_LINE)
-        columns[widths.index(max(widths))] = rf">{{\raggedright\arraybackslash}}p{{{share:.2f}\linewidth}}"
+    most = _widest_allowed(widths)
+    wrapped = rf">{{\raggedright\arraybackslash}}p{{{(most - 3) / _CHARACTERS_ON_A_LINE:.2f}\linewidth}}"
+    columns = [wrapped if width > most else side for width, side in zip(widths, grid.align)]
     names = [rf"\rotatebox{{90}}{{{name}}}" if has_upright_header else name for name in map(latex_text, grid.header)]
     header, *rows = (" & ".join(cells) + r" \\" for cells in [names, *(map(latex_text, cells) for cells in grid.rows)])
     # A longtable breaks across pages, but lines up with its header only from the second run of LaTeX.
-    is_long = sum(1 + sum(map(len, cells)) // _CHARACTERS_ON_A_LINE for cells in grid.rows) > _LINES_IN_ONE_PIECE
+    is_long = sum(1 + max(map(len, cells)) // (most - 2) for cells in grid.rows) > _LINES_IN_ONE_PIECE
     kind, rule = ("longtable", r"\hline\endhead") if is_long else ("tabular", r"\hline")
     return "\n".join([rf"\begin{{{kind}}}{{{''.join(columns)}}}", f"{header} {rule}", *rows, rf"\end{{{kind}}}"])

@@ -7,15 +7,27 @@ import pytest
 from matplotlib.colors import to_hex
 
 import pathtree
-from pathtree import InputError, explain, fit, plot_regions, plot_thresholds, plot_tree
-from pathtree.render.diagram import LIT_COLOUR
+from pathtree import (
+    Column,
+    Condition,
+    InputError,
+    Path,
+    PathTable,
+    explain,
+    fit,
+    plot_regions,
+    plot_thresholds,
+    plot_tree,
+)
+from pathtree.render.diagram import LIT_COLOUR, class_colour
 from pathtree.render.plots import picture_bytes
+from pathtree.render.pruning_plot import plot_pruning
 
-from ..generators import ODD_NAMES
-from ..support import EXAMPLES
+from ..generators import ODD_NAMES, random_rows
+from ..support import SHARED, needs_shared
+from .conftest import WEATHER
 
 matplotlib.use("agg")
-WEATHER = pathtree.read_data(EXAMPLES / "weather-numeric.csv")
 
 
 @pytest.fixture(autouse=True)
@@ -44,6 +56,9 @@ def test_a_rows_path_is_lit_on_given_axes():
     _, (ax, _) = plt.subplots(1, 2)
     assert plot_tree(fit(WEATHER), ["sunny", 70, 70, True], ax=ax) is ax
     assert sum(to_hex(frame.get_edgecolor()) == LIT_COLOUR for frame in ax.patches) == 3
+    assert [text.get_text() for text in ax.texts if text.get_color() == LIT_COLOUR] == ["sunny", "<= 75"]
+    with pytest.raises(InputError, match="single row"):
+        plot_tree(fit(WEATHER), WEATHER, ax=ax)
 
 
 @pytest.mark.filterwarnings("ignore:Glyph")
@@ -58,6 +73,11 @@ def test_the_threshold_curve_peaks_at_the_chosen_cut():
     explanation = explain(WEATHER, algorithm="id3")
     gain, chosen = plot_thresholds(explanation, "humidity").lines
     assert gain.get_xdata()[np.argmax(gain.get_ydata())] == chosen.get_xdata()[0] == 80
+    assert (gain.axes.get_ylabel(), chosen.get_label(), round(max(gain.get_ydata()), 3)) == (
+        "gain",
+        "chosen: 80",
+        0.152,
+    )
     with pytest.raises(InputError, match="No threshold"):
         plot_thresholds(explanation, "outlook")
 
@@ -69,3 +89,61 @@ def test_regions_have_the_colour_of_the_prediction():
     rows = [[outlook, 0, humidity, True] for outlook in ("overcast", "rainy", "sunny") for humidity in (75, 76)]
     assert is_yes.ravel().tolist() == (table.predict(rows) == "yes").tolist()
     assert ax.get_title() == "at windy = TRUE"
+
+
+def test_regions_follow_sets_and_strict_cuts():
+    warm = Condition("c", "in", ("red", "pink"))
+    paths = [
+        Path((warm, Condition("x", "<", 2)), "a"),
+        Path((warm, Condition("x", ">=", 2)), "b"),
+        Path((Condition("c", "=", "blue"),), "b"),
+    ]
+    table = PathTable.from_paths(paths, [Column("x"), Column("c", "categorical", ("red", "blue", "pink"))], ["a", "b"])
+    mesh = plot_regions(table, ["x", "c"]).collections[0]
+    assert (mesh.get_array().reshape(3, 2, 4)[:, :, 0] > 0.9).tolist() == [[False, True], [True, True], [False, True]]
+    assert mesh.get_coordinates()[0, :, 0].tolist() == pytest.approx([1, 2, 3])
+
+
+@pytest.mark.parametrize("classes", [2, 45])
+def test_legends_stay_inside_the_axes_that_they_are_given_and_hide_nothing(classes):
+    names = [f"class {code:02}" for code in range(classes)] * 2
+    X = {"a": range(len(names)), "b": range(len(names))}
+    table = fit(X, sorted(names))
+    figure, (tree, regions) = plt.subplots(1, 2, figsize=(8, 4))
+    plot_tree(table, depth=2, ax=tree)
+    plot_regions(table, [0, 1], X, sorted(names), ax=regions)
+    for ax, drawn in ((tree, tree.patches), (regions, regions.collections[:1])):
+        legend = ax.get_legend().get_window_extent()
+        assert ax.bbox.contains(*legend.min) and ax.bbox.contains(*legend.max)
+        assert not any(artist.get_window_extent(figure.canvas.get_renderer()).overlaps(legend) for artist in drawn)
+        assert ax.get_legend().get_texts()[-1].get_text() == (" class 01" if classes == 2 else " and 6 more")
+    assert all(tree.bbox.contains(*patch.get_window_extent().max) for patch in tree.patches)
+    assert [to_hex(patch.get_facecolor()) for patch in tree.get_legend().get_patches()[:2]] == ["#0072b2", "#e69f00"]
+
+
+def test_a_tree_cut_to_a_depth_names_the_flag():
+    words = [text.get_text() for text in plot_tree(fit(WEATHER), depth=0).texts]
+    assert words == ["Not drawn: 7 deeper nodes. Give a greater --depth.", "outlook?", "5 : 9", "+7 more"]
+
+
+def test_the_pruning_plot_shows_both_accuracies_and_the_choice():
+    curve = pathtree.pruning_curve(*random_rows(np.random.default_rng(11), "cif", 60, noise=0.5))
+    _, ax = plt.subplots()
+    assert plot_pruning(curve, ax) is ax
+    training, held_out, line, ring = ax.lines
+    assert training.get_xydata().tolist() == [[point.paths, point.training_accuracy] for point in curve.points]
+    assert held_out.get_xydata().tolist() == [[point.paths, point.cross_validated_accuracy] for point in curve.points]
+    assert ring.get_xydata().tolist() == [[2, pytest.approx(40 / 60)]] and line.get_xdata()[0] == 2
+    labels = [text.get_text() for text in ax.get_legend().get_texts()]
+    assert labels == ["training rows", "cross-validated (10 folds)", "chosen: 2 paths, 0.667"]
+    assert (ax.get_xscale(), held_out.get_color()) == ("linear", class_colour(1))
+    with pytest.raises(InputError, match="result of pruning_curve"):
+        plot_pruning(fit(WEATHER))
+
+
+@needs_shared
+def test_diabetes_gives_the_textbooks_picture_of_overfitting():
+    curve = pathtree.pruning_curve(pathtree.read_data(SHARED / "data" / "diabetes.arff"))
+    training, held_out = (np.array(line.get_ydata()) for line in plot_pruning(curve).lines[:2])
+    assert (np.diff(training) > 0).all() and training[-1] == 1
+    assert held_out.max() > max(held_out[0], held_out[-1]) + 0.04 and curve.chosen.paths < curve.points[-1].paths / 4
