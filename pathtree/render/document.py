@@ -63,7 +63,8 @@ table { display: block; overflow-x: auto; margin: .8em 0; border-collapse: colla
 th, td { padding: .1em .6em; border-bottom: 1px solid #e3e6eb; text-align: right; vertical-align: top; }
 th { border-bottom-color: #565d6a; }
 pre { padding: .6em; overflow-x: auto; background: #f3f5f8; }
-figure { margin: 1em 0; break-inside: avoid; }"""
+figure { margin: 1em 0; break-inside: avoid; }
+@media (max-width: 500px) { body { font-size: 14px; } th, td { padding-inline: .25em; font-size: 13px; } }"""
 
 _MARKDOWN_SPECIAL = re.compile(
     r"[\\`*\[\]|~$]|<(?![= ])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[#>]|^[-+](?= |-)|#$|(?<=^\d)[.)](?= )"

@@ -26,6 +26,7 @@ _REPLACEMENTS = {char: "\\" + char for char in "#$%&_{}"} | {
     ">=": r"$\ge$",
     "…": r"\ldots{}",
     "²": "$^2$",
+    "½": r"$\frac12$",
     "α": r"$\alpha$",
     "√": r"$\surd$",
     "<": "$<$",
@@ -75,7 +76,7 @@ def as_latex(blocks: Iterable[Block]) -> str:
             lines = (r"\mbox{}" + latex_text(line).replace(" ", "~") for line in block.lines)
             parts.append("{\\ttfamily " + "\\\\\n".join(lines) + "\\par}")
         elif isinstance(block, Drawing):
-            parts += _pictures(block)
+            parts += [r"\nopagebreak", *_pictures(block)]
             packages = "\\usepackage{tikz}\n"
         else:
             parts += _tables(block)
@@ -94,10 +95,14 @@ def _pictures(drawing: Drawing) -> Iterator[str]:
         yield f"{latex_text(caption) or 'Rows by class:~ ' + legend}\\\\*[1ex]\n\\makebox[\\linewidth]{{{picture}}}"
 
 
+def _printed_length(text: str) -> int:
+    return len(text) if text.isascii() else len(text) + len("[U+0000]") * latex_text(text).count(r"\codepoint")
+
+
 def _widths(grid: Grid) -> list[int]:
     """In characters, with the gaps between columns."""
     rows = grid.rows if _has_upright_header(grid) else [grid.header, *grid.rows]
-    return [max(map(len, cells)) + 3 for cells in zip(*rows)]
+    return [max(map(_printed_length, cells)) + 3 for cells in zip(*rows)]
 
 
 def _has_upright_header(grid: Grid) -> bool:
@@ -132,6 +137,6 @@ def _table(grid: Grid, widths: list[int], has_upright_header: bool) -> str:
     names = [rf"\rotatebox{{90}}{{{name}}}" if has_upright_header else name for name in map(latex_text, grid.header)]
     header, *rows = (" & ".join(cells) + r" \\" for cells in [names, *(map(latex_text, cells) for cells in grid.rows)])
     # A longtable breaks across pages, but lines up with its header only from the second run of LaTeX.
-    is_long = sum(1 + max(map(len, cells)) // (most - 2) for cells in grid.rows) > _LINES_IN_ONE_PIECE
+    is_long = sum(1 + max(map(_printed_length, cells)) // (most - 2) for cells in grid.rows) > _LINES_IN_ONE_PIECE
     kind, rule = ("longtable", r"\hline\endhead") if is_long else ("tabular", r"\hline")
     return "\n".join([rf"\begin{{{kind}}}{{{''.join(columns)}}}", f"{header} {rule}", *rows, rf"\end{{{kind}}}"])

@@ -22,6 +22,7 @@ Point = tuple[float, float]
 # The sizes of the smaller words, beside 1 for a node's title and a branch.
 COUNTS_SIZE, BADGE_SIZE = 0.85, 0.75
 _LINE, _PADDING, _BAR, _BADGE, _MARGIN = 1.25, 0.45, 0.35, 1.1, 0.8
+_COUSIN_GAP = 0.8
 _LONGEST_TEXT, _LONGEST_LINE, _MOST_LINES, _MOST_COUNTS = 32, 17, 6, 4
 # Textbooks draw from the top down, so where neither way fits, the other must allow much larger type.
 _TOP_DOWN_ADVANTAGE = 1.25
@@ -309,6 +310,8 @@ def _packed(outlines: list[_Outline]) -> list[float]:
     shifts: list[float] = []
     reached: list[float] = []
     for outline in outlines:
-        shifts.append(max((right - left for right, (left, _) in zip(reached, outline)), default=0))
+        # Cousins stand a little farther apart than siblings, so that each family reads as one.
+        pairs = enumerate(zip(reached, outline))
+        shifts.append(max((right - left + _COUSIN_GAP * (level > 0) for level, (right, (left, _)) in pairs), default=0))
         reached[: len(outline)] = [right + shifts[-1] for _, right in outline]
     return shifts

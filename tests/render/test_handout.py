@@ -187,6 +187,7 @@ def test_the_weakest_link_sequence_and_the_reason_for_the_choice():
         49 x2 > 0.16: 1 (19) pruned
         """,
     )
+    assert r"\codepoint{" not in explanation.render("latex")  # pdfLaTeX can print every sign that we use
     text = str(explanation)
     assert "20 + ½ × √(20 × (1 - 20/60)) = 21.826. The smallest tree within that has 2 paths and 20 errors." in text
     assert re.findall(r"(\d+) +(\d+) +(\d+)  By its turn it has (\d) leaves, so its link is (.*?)\. Its", text) == [
@@ -226,7 +227,7 @@ def test_the_audit_marks_quirks_and_owns_to_scores_that_changed_nothing():
     misscored = [step.misscored for step in explain(NOMINAL, algorithm="construct_tree").steps]
     assert misscored[:3] == [(), (), ("temperature",)]  # only under rainy, where no day is hot, is a code skipped
     from_0 = str(explain(np.column_stack(NOMINAL.values), NOMINAL.labels, "construct_tree", numerical_cols=[], depth=1))
-    assert re.search(r"1  all rows +quirk\n", from_0) and "\nAudit, value-as-index: x2 scored 0.644" in from_0
+    assert re.search(r"1  all rows +quirk\n", from_0) and "\nAudit, value-as-index: x3 scored 0.644" in from_0
     assert "Not shown: " in from_0 and "--depth" in from_0
 
 
