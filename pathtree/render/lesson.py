@@ -21,7 +21,6 @@ from .handout import audit_blocks, introduction, left_out_text
 from .layout import Layout, left_to_right, top_down
 from .node_text import NodeText
 from .page import MOST_NODES_ON_A_PAGE, model_for_script, page, pane_drawing, pane_layout, paths_html, row_form
-from .page import table_page as table_page
 from .pruning_text import decision_blocks, pruning_decision, rounds_of_pruning, sequence_blocks
 from .svg import svg_drawing
 from .trace_diagrams import Removals, final_diagram, grown_diagram
