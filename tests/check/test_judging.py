@@ -91,6 +91,7 @@ def test_a_wrong_root_is_one_finding_though_the_tree_predicts_rightly(weather):
         CUT.replace("<= 70", "< 85").replace("> 70", ">= 85"),
         CUT.replace("<= 70", "< 75").replace("> 70", "> 75"),
         CUT + "outlook = foggy\n  windy = true -> unknown\n  windy = false -> no",
+        CUT.replace("outlook", "[outlook]").replace("-> no", "-> (no)").replace("-> yes", "-> yes(2)"),
         CUT.replace("overcast -> yes", "overcast [4+, 0-] -> yes (all four)"),
     ],
 )

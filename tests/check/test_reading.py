@@ -48,6 +48,8 @@ TYPED = "sky = sun\n  wet <= 7.5: yes\n  wet > 7.5: no\nsky = grey day: yes"
         "if sky == 'sun':\n  if wet <= 7.5:\n    return 'yes'\n  elif wet > 7.5: return 'no'\n"
         "elif sky == 'grey day':\n  return 'yes'",
         "sky in {sun}\n  wet <= 7.5 (3 rows): go: yes\n  wet > 7.5: go = no\nsky = {grey day}: yes\nsky = fog: null",
+        "sky = sun\n..wet <= 7.5 –> yes\n# the rest\n..wet > 7.5 \uf0e0 no\nsky = grey day, then yes",
+        f"{TYPED}\n\nSo for sky = sun and wet = 3 the answer is: yes",
         f"Sky 7\n{TYPED}\nSky: Lee",
         f"Sky ID: 7\n{TYPED}\nsky has the highest gain",
         f"Student: 1\nMy tree:\n{TYPED}\nAccuracy: 100%",
@@ -108,6 +110,15 @@ def test_awkward_values(text, expected):
         (TYPED.replace("sky = grey day:", "\nsky grey day"), "Line 5: expected a branch"),
         (TYPED.replace("sky = grey", "grey"), "Line 4: expected a branch"),
         (TYPED.replace("sky = sun", "the sun"), "Line 1: expected a branch"),
+        (f"{TYPED}\nsky: fog\n  wind = low: no", "Line 5: expected a branch .* since branches follow"),
+        ("a = p\n b = x: no\nand now\na = q: no\na = r: yes\na = s: yes", "Line 3: expected a branch"),
+        (f"{TYPED}\n\n  wet high: nop", "Line 6: expected a branch"),
+        ("a = p: 0\na q\n b = x: 1\n b = y: 2", "Line 2: expected a branch"),
+        ("a 2: yes\na > 2: no", "Line 1: expected a branch"),
+        ("a <= 2: 1\na > 2: 0\nb > 2: 0", "Line 3: expected another branch"),
+        ("if a = p then go = 1\nif a is q then go = 2", "Line 2: expected a branch"),
+        ("a = p -> go = 1\n\nq -> go = 1", "Line 3: expected a branch"),
+        (f"{TYPED}\notherwise no", "Line 5: expected a branch"),
         (f"{TYPED}\nsky fog", "Line 5: expected a branch"),
         (f"{TYPED}\n  see above", "Line 5: "),
         (f"{TYPED}\n\nfog -> no", "Line 6: expected a branch"),
@@ -229,9 +240,10 @@ def test_load_tells_the_form_from_the_content(tmp_path):
         loaded.predict([["sun", 8]])
     pathtree.save(loaded, path)
     assert pathtree.load(path) == loaded
-    path.write_bytes(b"a = p: x\na = \xe9: y")
-    with pytest.raises(InputError, match="tree.json: Line 2: expected a model, or a tree as UTF-8 text"):
-        pathtree.load(path)
+    for byte in (b"\xe9", b"\0"):
+        path.write_bytes(b"a = p: x\na = %b: y" % byte)
+        with pytest.raises(InputError, match="tree.json: Line 2: expected a model, or a tree as UTF-8 text"):
+            pathtree.load(path)
 
 
 @pytest.mark.parametrize("format", ["tree", "rules"])

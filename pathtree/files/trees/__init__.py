@@ -17,10 +17,13 @@ _DICTIONARY = re.compile(
 
 def text_of(content: bytes) -> str:
     try:
-        return content.decode("utf-8-sig")
+        text, bad_byte = content.decode("utf-8-sig"), content.find(0)
     except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise error_at(line, "expected a model, or a tree as UTF-8 text. Save it as plain text in UTF-8.") from None
+        text, bad_byte = "", error.start
+    if bad_byte >= 0:
+        line = content.count(b"\n", 0, bad_byte) + 1
+        raise error_at(line, "expected a model, or a tree as UTF-8 text. Save it as plain text in UTF-8.")
+    return text
 
 
 def read_tree(text: str, target: Column | None = None) -> WrittenTree:

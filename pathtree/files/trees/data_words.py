@@ -67,7 +67,8 @@ class DataWords:
         # A name may hold an operator, and then the test was cut short at it.
         longer = (read_test(test.line, test.text, len(name)) for name in names if test.text.startswith(name))
         for reading in filter(None, (test, *longer)):
-            (position,) = match_names([reading.column], names)
+            positions = (match_names([spelling], names)[0] for spelling in _spellings(reading.column))
+            position = next((position for position in positions if position is not None), None)
             if position is not None:
                 if reading is not test and test.joiner and not reading.joiner:
                     reading = reading._replace(values=tuple(reading.values[0].split(test.joiner)), joiner=test.joiner)
@@ -143,9 +144,14 @@ def _knows(column: Column, value: Any) -> bool:
     return column.code_of_spelling(value) < len(column.categories)
 
 
+def _spellings(text: str) -> tuple[str, ...]:
+    """As it is, without a remark, and without brackets round it."""
+    return text, without_remark(text), without_remark(text).strip("[]()")
+
+
 def _category(column: Column, value: Any) -> Any:
     """The data's own spelling, or the value as it is if the data lacks it."""
-    for spelling in (value, without_remark(value)) if isinstance(value, str) else (value,):
+    for spelling in _spellings(value) if isinstance(value, str) else (value,):
         if _knows(column, spelling):
             return column.categories[column.code_of_spelling(spelling)]
     return str(value) if isinstance(value, str) else value

@@ -17,7 +17,8 @@ _OPERATOR = re.compile(r"<=|>=|!=|==|[=<>≤≥⩽⩾≠∈∉]|\s(?:not )?in(?=
 _OPERATOR_OF = {"=": "in", "==": "in", "∈": "in", "!=": "not in", "≠": "not in", "∉": "not in"}
 _OPERATOR_OF |= {"≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">="}
 _AND = re.compile(r"\s(?:and|&&?|\^)\s|[∧,]", re.IGNORECASE)
-_MARK = r"(?<!-)-+>|(?<!=)=+>(?=\s)|[→⇒⟶➔]|:(?=\s|$)|(?<!\S)then(?![^\s:])"
+# Word turns a typed arrow into a dash and ">", or into the private character F0E0.
+_MARK = r"(?<![-–—])[-–—]+>|(?<!=)=+>(?=\s)|[→⇒⟶➔➜\uf0e0]|:(?=\s|$)|(?<!\S)then(?![^\s:])"
 _BEFORE_LABEL = re.compile(_MARK, re.IGNORECASE)
 _LABEL_OPENING = re.compile(rf"(?:\s|{_MARK}|(?:return|predict)\s(?=\S))*", re.IGNORECASE)
 _LABEL_ALONE = re.compile(
@@ -66,7 +67,8 @@ def _branch(text: str, has_branches: bool) -> tuple[tuple[Test, ...], Outcome | 
         end = mark.start()
     elif not has_branches and ":" in mask[operator.end() :]:  # a colon without a space may be part of 12:30
         end = mask.rindex(":")
-    tests = _conjunction(text[:end], mask[:end])
+    length = len(text[:end].rstrip().removesuffix(","))
+    tests = _conjunction(text[:length], mask[:length])
     return (tests, read_outcome(0, text[end:].removeprefix(":"))) if tests else None
 
 

@@ -10,15 +10,17 @@ from functools import lru_cache
 from itertools import groupby
 
 from .grammar import read_branch, read_label_alone, read_outcome, without_counts
-from .written import Outcome, Test, error_at, quotation, unexpected
+from .written import Outcome, Test, unexpected
 
 A_BRANCH = "a branch such as 'outlook = sunny' or 'outlook = sunny: yes'"
-_INDENT = re.compile(r"(?:\s|[|│┃¦├└╰┣┗┬─━]|[+`\\]?--+(?![->])|(?<=\|)[-_]+(?![->])|[-*•+](?=\s+\S))*")
+_BARS = r"[|│┃¦├└╰┣┗┬─━]|[+`\\]?--+(?![->])|(?<=\|)[-_]+(?![->])"
+_BULLETS = r"[-*•+.](?=\s+\S)|\.\.+|-(?=[^\W\d])"
+_INDENT = re.compile(rf"(?:\s|{_BARS}|{_BULLETS})*")
 # Far down, the tree format stops indenting and gives the depth as a number.
 _DEPTH = re.compile(r"\[(\d{1,9})\] ")
-_ARROW = re.compile(r"(?:[-=]>|→|then)\s*$")
+_ARROW = re.compile(r"(?:[-=]>|→|then)(?: ?\w+ ?=)?$")
 # A branch that lost its operator, and has no label or a misspelt one: "outlook overcast: yse".
-_VALUE_ALONE = re.compile(r"[^\w:]* (?!(?:id|name|no|number)\b)[^\W\d][^\s:]*(?::\s*\S+)?(?<!:)")
+_VALUE_ALONE = re.compile(r"[^\w:]* (?!(?:id|name|no|number)\b)(?:[^\W\d][^\s:]*|[^:]+: ?\S+)")
 _WORD = re.compile(r"\W*\w+")
 _LEAST_LIKENESS = 0.75
 
@@ -36,7 +38,7 @@ class Line:
 
 
 def lines_of(texts: Sequence[str]) -> list[Line]:
-    """A label on a line of its own goes to its branch, and a line that only names the next test is dropped."""
+    """A label on a line of its own goes to its branch, and asides are dropped."""
     parts = [(number, *_without_indent(text)) for number, text in enumerate(texts, 1)]
     lines = [Line(number, number, indent, text) for number, indent, text in parts if text]
     next_indents = [line.indent for line in lines[1:]] + [-1]
@@ -61,7 +63,7 @@ def lines_of(texts: Sequence[str]) -> list[Line]:
     return [
         line
         for index, line in enumerate(lines)
-        if line.text and (line.tests or not _names_the_test(line, lines[index + 1 : index + 2]))
+        if line.text and (line.tests or not _is_aside(line, lines[index + 1 : index + 2]))
     ]
 
 
@@ -74,7 +76,10 @@ def _without_indent(text: str) -> tuple[int, str]:
     return indent, text[start:].rstrip()
 
 
-def _names_the_test(line: Line, following: Sequence[Line]) -> bool:
+def _is_aside(line: Line, following: Sequence[Line]) -> bool:
+    """A comment, or a line that only names the column which is tested next."""
+    if line.text.startswith(("# ", "// ", "% ")) and following:
+        return True
     name = line.text.strip("[]()?: ").casefold()
     return any(other.tests and other.tests[0].column.casefold() == name for other in following)
 
@@ -86,37 +91,39 @@ def tree_among(lines: Sequence[Line]) -> list[Line]:
     if not runs:
         return []
     run, core = max(((run, _core(run)) for run in runs), key=lambda pair: len(pair[1]))
-    words = _Words(core)
-    place = {line.number: index for index, line in enumerate(lines)}
-    first, last = place[core[0].number], place[core[-1].number]
+    words, place = _Words(core), {line.number: index for index, line in enumerate(lines)}
+    for other in (other for other in runs if other is not run):
+        earlier, later = (run, other) if run[0].number < other[0].number else (other, run)
+        between = lines[place[earlier[-1].number] + 1]
+        is_its_parent = earlier[-1].last_number + 2 == later[0].number and later[0].indent > between.indent
+        if is_its_parent or any(map(words.are_in, other)):
+            raise unexpected(between.number, f"{A_BRANCH}, since branches follow", between.text)
     # A branch at the edge that tests another column is kept, to be refused later, unless it is clearly a remark.
+    first, last = place[core[0].number], place[core[-1].number]
     for index in range(first - 1, place[run[0].number] - 1, -1):
-        first = index if words.fit(lines[index], lines[index].last_number + 1 == lines[first].number) else first
+        first = index if words.fit(lines[index], _touch(lines[index], lines[first])) else first
     for index in range(last + 1, place[run[-1].number] + 1):
-        last = index if words.fit(lines[index], lines[last].last_number + 1 == lines[index].number) else last
-    for other in runs:
-        if other is not run and any(line.outcome and words.has_column_of(line) for line in other):
-            between = lines[place[min(run[-1].number, other[-1].number)] + 1]
-            raise error_at(
-                between.number, f"expected {A_BRANCH}, since branches follow, but found {quotation(between.text)}."
-            )
-    tree = list(lines[first : last + 1])
+        last = index if words.fit(lines[index], _touch(lines[last], lines[index])) else last
     for line in lines[max(first - 1, 0) : first]:
-        is_adjacent = line.last_number + 1 == tree[0].number
-        if words.fit(line, is_adjacent) or tree[0].indent > min(branch.indent for branch in tree):
+        if words.fit(line, _touch(line, lines[first])) or lines[first].indent > words.margin:
             raise unexpected(line.number, A_BRANCH, line.text)
     for line in lines[last + 1 : last + 2]:
-        is_adjacent = tree[-1].last_number + 1 == line.number
-        if words.fit(line, is_adjacent) or is_adjacent and line.indent > min(branch.indent for branch in tree):
+        is_adjacent, is_indented = _touch(lines[last], line), line.indent > words.margin
+        if is_adjacent and is_indented or words.fit(line, is_adjacent or is_indented):
             raise unexpected(line.number, A_BRANCH, line.text)
-    return tree
+    return list(lines[first : last + 1])
+
+
+def _touch(above: Line, below: Line) -> bool:
+    return above.last_number + 1 == below.number
 
 
 def _core(run: Sequence[Line]) -> Sequence[Line]:
     """The run without remarks at its ends, such as "gain = 0.247", that only look like branches."""
     margin = min(line.indent for line in run)
+    is_flat = all(line.indent == margin for line in run)
     is_sure = [
-        line.indent > margin or len(line.tests) > 1 and bool(line.outcome) or next_line.indent > margin
+        line.indent > margin or next_line.indent > margin or is_flat and len(line.tests) > 1 and bool(line.outcome)
         for line, next_line in zip(run, [*run[1:], run[-1]])
     ]
     votes: Counter[str] = Counter()
@@ -138,18 +145,26 @@ class _Words:
     def __init__(self, tree: Sequence[Line]) -> None:
         self.names = {test.column.casefold() for line in tree for test in line.tests}
         self.labels = {str(line.outcome.label).casefold() for line in tree if line.outcome}
+        self.margin = min(line.indent for line in tree)
+        self._begins_with_if = tree[0].text.lower().startswith("if ")
 
-    def has_column_of(self, line: Line) -> bool:
-        return line.tests[0].column.casefold() in self.names
+    def are_in(self, line: Line) -> bool:
+        """Whether a branch elsewhere tests one of the columns, or is an indented leaf with one of the labels."""
+        return line.tests[0].column.casefold() in self.names or line.indent > self.margin and self._has_label(line)
+
+    def _has_label(self, line: Line) -> bool:
+        return line.outcome is not None and str(line.outcome.label).casefold() in self.labels
 
     def fit(self, line: Line, is_adjacent: bool) -> bool:
         """Whether a line beside the tree was meant as a part of it. Beyond a blank line it takes more."""
         text = without_counts(line.text)[0].casefold().removeprefix("if ").rstrip(".")
         heads = (text.removesuffix(label) for label in self.labels if text.endswith(label))
         before_label = next((head.rstrip() for head in heads if not head[-1:].isalnum()), None)
-        if before_label is not None and _ARROW.search(before_label):
+        if before_label is not None and (_ARROW.search(before_label) or text.startswith(("else", "otherwise"))):
             return True
-        if line.tests and self.has_column_of(line) and (is_adjacent or line.outcome):
+        if line.tests and (is_adjacent or line.outcome) and self.are_in(line):
+            return True
+        if is_adjacent and (self._has_label(line) or self._begins_with_if and line.text.lower().startswith("if ")):
             return True
         if before_label is None:
             rest = self._after_name(text) if is_adjacent else None

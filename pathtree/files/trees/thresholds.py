@@ -13,7 +13,7 @@ from .written import Test, unexpected
 # 1,500 could be either of two numbers, so it is not read.
 _DECIMAL_COMMA = re.compile(r"-?(?:\d+,(?:\d{1,2}|\d{4,})|0,\d+)")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_REMARK = re.compile(r"\s(?:[(\[#]|//)")
+_REMARK = re.compile(r"\s(?:[(\[#]|//)|(?<=\w)[(\[](?=\d)")
 
 
 def without_remark(text: str) -> str:
