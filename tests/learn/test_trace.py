@@ -64,3 +64,66 @@ def test_a_large_tree_is_cut_to_a_depth_or_a_node():
     assert [step.parent for step in part.steps] == [1] + [2] * (len(part.steps) - 1)
     with pytest.raises(InputError, match="no node 0"):
         explain([[1], [2]], [0, 1], node=0)
+
+
+@pytest.mark.parametrize(
+    ("X", "y", "settings", "reason"),
+    [
+        ("pqq", "abb", {}, "Leaf b: 3 rows cannot fill two branches of 2. It takes the majority."),
+        (
+            "pp",
+            "ab",
+            {"algorithm": "id3"},
+            "Leaf a: no unused column can divide its rows. It takes the majority, the first class of a tie.",
+        ),
+        ("ppp", "abb", {"algorithm": "cart"}, "Leaf b: no column can divide its rows. It takes the majority."),
+        (
+            "pqq",
+            "abb",
+            {"algorithm": "id3", "max_depth": 0},
+            "Leaf b: it is at the greatest depth allowed, 0. It takes the majority.",
+        ),
+        ("pppqqq", "abbabb", {}, "Leaf b: no offer has a gain ratio above zero. It takes the majority."),
+        ("pqqq", "abbb", {}, "Leaf b: no column makes an offer. It takes the majority."),
+    ],
+)
+def test_why_a_node_is_a_leaf(X, y, settings, reason):
+    assert explain({"x": list(X)}, list(y), **settings).steps[0].reason == reason
+
+
+def test_why_a_column_loses():
+    def verdicts(X, y, algorithm):
+        return [candidate.verdict for candidate in explain(X, list(y), algorithm).steps[0].candidates]
+
+    X = {"good": list("pppqqq"), "few": list("pqqqqq"), "ends": [1, 2, 2, 2, 2, 2], "weak": [1, 3, 5, 2, 4, 6]}
+    assert verdicts(X, "aaabbb", "c45") == [
+        "wins",
+        "no offer: fewer than two branches hold 2 rows",
+        "no offer: no cut leaves 2 rows on each side",
+        "no offer: the penalty takes all its gain",
+    ]
+    assert verdicts({"same": [1, 1], "x": [1, 2]}, "ab", "cart") == ["cannot divide these rows", "wins"]
+
+
+@pytest.mark.parametrize("algorithm", ["construct_tree", "id3"])
+def test_each_cut_has_its_gain_and_its_ratio(algorithm):
+    explanation = explain({"x": [1.5, 2.5, 3.5, 4.5]}, [0, 0, 1, 1], algorithm)
+    cuts = explanation.steps[0].candidates[0].cuts[:3]
+    assert [(cut.threshold, round(cut.gain, 3), round(cut.ratio, 3)) for cut in cuts] == [
+        (1.5, 0.311, 0.384),
+        (2.5, 1, 1),
+        (3.5, 0.311, 0.384),
+    ]
+    assert [figures.tolist() for figures in explanation.trace.cut_scores(1, 0, most=1)] == [[2.5], [pytest.approx(1)]]
+
+
+def test_the_working_of_tree_fit():
+    X = {"x": [1.5, 2.5, 3.5, 4.5, 5.5, 6.5], "c": [1, 1, 1, 1, 2, 2]}
+    blind, plain = explain(X, [0, 0, 1, 1, 1, 1], "tree_fit", numerical_cols=[1]).steps[0].candidates
+    assert blind.working[1:] == (
+        "gain = -(12 log2(12) + 24 log2(24)) = -153.059",
+        "split information = -6 × (3 log2(3) + 3 log2(3)) = -57.059",
+        "score = -153.059 / -57.059 = 2.682",
+    )
+    assert max(cut.ratio for cut in blind.cuts) == pytest.approx(blind.ratio)
+    assert plain.working[0] == "gain = 0.918 - (4/6 × 1.000 + 2/6 × 0.000) = 0.252"

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from itertools import combinations, pairwise
 
@@ -7,6 +8,8 @@ import pytest
 from pathtree import Condition, fit
 from pathtree.render.diagram import DiagramNode, class_colour, table_diagram
 from pathtree.render.layout import in_parts, lay_out, left_to_right, text_width, top_down
+from pathtree.render.svg import svg_figure
+from pathtree.render.tikz import tikz_picture
 
 from .conftest import WEATHER
 
@@ -134,3 +137,33 @@ def test_the_parts_of_a_large_tree_fit_and_hold_every_branch_once():
     assert sorted(placed.node.key for part in parts for placed in part.nodes[1:]) == list(range(1, 60))
     continued = sorted(p.node.number for part in parts for p in part.nodes if p.node.tag.endswith("see below"))
     assert captions == ("", *(f"Below node {number}:" for number in continued))
+
+
+@pytest.mark.parametrize("arrange", [top_down, left_to_right])
+def test_a_node_is_laid_out_evenly(arrange):
+    layout = arrange(STUMP)
+    placed = layout.nodes[1]
+    (title,), (_, bar), frame = placed.title, placed.bar[0], placed.frame
+    assert overlap(placed.number.area, frame) and not overlap(placed.number.area, bar)
+    assert frame.x + frame.width - bar.x - bar.width == pytest.approx(0.45)
+    if layout.is_top_down:
+        assert title.area.middle[0] == placed.counts.area.middle[0] == pytest.approx(placed.tag.area.middle[0])
+        assert bar.middle[0] == pytest.approx(frame.middle[0]) and placed.tag.area.y == frame.y + frame.height
+    else:
+        assert title.area.x == bar.x == pytest.approx(placed.number.area.x + placed.number.area.width + 0.45)
+        assert placed.tag.area.middle[1] == placed.number.area.middle[1] == pytest.approx(frame.middle[1])
+
+
+def test_svg_and_tikz_draw_what_the_layout_says():
+    layout = top_down(STUMP)
+    placed, svg, tikz = layout.nodes[1], svg_figure(layout, "a"), tikz_picture(layout, 10, str)
+    (x, y, width, height), (middle, line) = placed.frame, placed.counts.area.middle
+    group = re.search(r'class="node" data-node="1".*', svg)[0]
+    frame = re.search(r'x="(\d+)" y="(\d+)" width="(\d+)" height="(\d+)" class="frame" fill="#fff"', group).groups()
+    assert [*map(int, frame)] == pytest.approx([16 * length for length in placed.frame], abs=1)
+    assert f'<text x="{16 * middle:.0f}" y="{16 * (line + 0.35 * 0.85):.0f}" font-size="14">3 : 0</text>' in group
+    assert 'font-weight="bold">no<' in group and "dasharray" not in group and svg.count("dasharray") == 2
+    assert f'viewBox="0 0 {16 * layout.width:.0f} {16 * layout.height:.0f}"' in svg
+    assert rf"\path[leaf] ({x:.2f},{y:.2f}) rectangle ({x + width:.2f},{y + height:.2f});" in tikz
+    assert rf"\fontsize{{8.5}}{{0}}\sffamily] at ({middle:.2f},{line + 0.33 * 0.85:.2f}) {{3 : 0}};" in tikz
+    assert tikz.count(r"\draw[removed]") == tikz.count(r"\path[removed, leaf]") == tikz.count("class1!45") == 1

@@ -114,7 +114,7 @@ def test_a_page_cut_to_a_depth_names_the_flag():
         "Not shown: 2 deeper nodes. To see them, give a greater --depth" in page.section(name)
         for name in ("start", "result")
     )
-    assert "--node" not in Page(explain(WEATHER)).section("node-3")
+    assert all("--node" not in Page(explain(WEATHER)).section(name) for name in ("node-1", "node-2", "node-3"))
 
 
 def test_children_that_stand_far_apart_get_close_ups():
@@ -122,6 +122,7 @@ def test_children_that_stand_far_apart_get_close_ups():
         names = [f"value {code}" for code in range(count)]
         return re.findall(r'<svg[^>]* data-close-up="(.*?)"', Page(explain({"x": names}, names, "id3")).source)
 
+    assert 'data-close-up="node' not in Page(explain(WEATHER)).source
     assert (close_ups(2), close_ups(9)) == ([], ["node-1", "node-1"])
 
 
@@ -176,8 +177,29 @@ def test_the_charts_put_each_point_in_its_place():
         ("M58,88h0M221,88h0", "#0072b2"),
         ("M384,102h0", "#e69f00"),
     ]
-    assert threshold_chart(Column("x"), values[:1], labels[:1], values[:1], values[:1], 0, "0", "gain") == ""
+    labels_drawn = re.findall(r'<text x="(\d+)" y="(\d+)"[^>]*>(.*?)<', chart)
+    assert [" ".join(label) for label in labels_drawn] == [
+        "48 25 1", "48 79 0", "221 12 highest gain at 5", "48 99 rows", "52 124 0", "390 124 10"
+    ]  # fmt: skip
+    assert threshold_chart(Column("x"), values[1:2], labels[:1], values[:1], values[:1], 0, "0", "gain") == ""
     sequence = [NestedTree(0, 4, 0, 6, (), False), NestedTree(1, 2, 2, 4, (), True), NestedTree(2, 1, 8, 8, (), False)]
     chart = sequence_chart(sequence)
     assert re.findall(r'points="(.*?)"', chart) == ["384,132 221,104 58,20", "384,48 221,76 58,20"]
     assert "M221,16V132" in chart and ">chosen: 2 paths<" in chart and sequence_chart(sequence[:1]) == ""
+
+
+def test_a_run_without_a_result_has_no_form():
+    page = Page(explain([[1, 1], [1, 1], [2, 1]], [0, 1, 1], "construct_tree", numerical_cols=[]))
+    assert words(page.section("result")).startswith("There is no tree") and page.model is None
+
+
+def test_columns_without_a_score_come_last():
+    page = Page(explain({"same": [1] * 4, "weak": list("pqqq"), "x": [1, 1, 2, 2]}, list("aabb"), "id3"))
+    assert "candidate gain x at 1 1.000 weak 0.311 same - cannot divide" in words(page.section("node-1"))
+
+
+def test_a_large_table_says_what_its_page_and_its_handout_leave_out():
+    explanation = explain({"x": np.arange(1001).astype(str)}, np.arange(1001) % 2, "id3")
+    source = Page(explanation.table).source
+    assert "Not drawn: 1,001 deeper nodes; pathtree show --depth" in source and "the first 1,000 are listed" in source
+    assert str(explanation).endswith("The table has 851 more paths.\n") and "(971 more)" in str(explanation)

@@ -296,6 +296,13 @@ def test_a_legend_of_many_classes_is_whole(open_page, size):
     assert page.eval_on_selector("#legend", "legend => legend.scrollWidth <= legend.clientWidth")
 
 
+def test_a_part_of_a_tree_and_a_tree_without_tests(open_page):
+    part = pathtree.explain(WEATHER, node=3)
+    assert_teaches(open_page(part, PHONE), part)
+    page = open_page(pathtree.fit([[1]], ["a"]), address="?again")
+    assert texts(page, "#answer > *") == ["Prediction: a", "Always class = a (path 1)."]
+
+
 def test_a_run_without_a_result_still_has_a_lesson(open_page):
     page = open_page(pathtree.explain([[1, 1], [1, 1], [2, 1]], [0, 1, 1], "construct_tree", numerical_cols=[]))
     page.keyboard.press("End")

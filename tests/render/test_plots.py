@@ -15,13 +15,14 @@ from pathtree import (
     PathTable,
     explain,
     fit,
+    plot_pruning,
     plot_regions,
     plot_thresholds,
     plot_tree,
 )
-from pathtree.render.diagram import LIT_COLOUR, class_colour
+from pathtree.render.diagram import LIT_COLOUR, class_colour, table_diagram
+from pathtree.render.layout import top_down
 from pathtree.render.plots import picture_bytes
-from pathtree.render.pruning_plot import plot_pruning
 
 from ..generators import ODD_NAMES, random_rows
 from ..support import SHARED, needs_shared
@@ -136,7 +137,7 @@ def test_the_pruning_plot_shows_both_accuracies_and_the_choice():
     assert ring.get_xydata().tolist() == [[2, pytest.approx(40 / 60)]] and line.get_xdata()[0] == 2
     labels = [text.get_text() for text in ax.get_legend().get_texts()]
     assert labels == ["training rows", "cross-validated (10 folds)", "chosen: 2 paths, 0.667"]
-    assert (ax.get_xscale(), held_out.get_color()) == ("linear", class_colour(1))
+    assert (ax.get_xscale(), held_out.get_color(), held_out.get_marker()) == ("linear", class_colour(1), "s")
     with pytest.raises(InputError, match="result of pruning_curve"):
         plot_pruning(fit(WEATHER))
 
@@ -147,3 +148,29 @@ def test_diabetes_gives_the_textbooks_picture_of_overfitting():
     training, held_out = (np.array(line.get_ydata()) for line in plot_pruning(curve).lines[:2])
     assert (np.diff(training) > 0).all() and training[-1] == 1
     assert held_out.max() > max(held_out[0], held_out[-1]) + 0.04 and curve.chosen.paths < curve.points[-1].paths / 4
+
+
+def test_the_plot_draws_what_the_layout_says():
+    table = fit(WEATHER)
+    ax, layout = plot_tree(table), top_down(table_diagram(table))
+    edges, _, _, bars, _ = ax.collections
+    assert [segment.tolist() for segment in edges.get_segments()] == [[*map(list, p.edge)] for p in layout.nodes[1:]]
+    x, y, width, height = layout.nodes[0].bar[0][1]
+    assert bars.get_paths()[0].vertices[:4].tolist() == [
+        [x, y],
+        [x + width, y],
+        [x + width, y + height],
+        [x, y + height],
+    ]
+    middle, line = layout.nodes[0].title[0].area.middle
+    assert ax.texts[0].get_position() == (middle, line + 0.35) and ax.get_xlim() == pytest.approx((0, layout.width))
+    assert np.ptp(ax.get_xlim()) / np.ptp(ax.get_ylim()) == pytest.approx(ax.bbox.width / ax.bbox.height)
+
+
+def test_axes_show_categories_and_dates_as_such():
+    X = {"day": np.array(["2024-01-01", "2024-01-09"], "datetime64[D]"), "c": ["p", "q"]}
+    ax = plot_regions(fit(X, [0, 1], "id3"), [0, 1], X)
+    assert ax.xaxis.get_major_formatter()(86400, 0) == "1970-01-02"
+    assert [(label.get_text(), label.get_rotation()) for label in ax.get_yticklabels()] == [("p", 0), ("q", 0)]
+    assert ax.get_xticklabels()[0].get_rotation() == 90 and not ax.collections[0].get_rasterized()
+    assert ax.collections[1].get_offsets()[:, 0].tolist() == X["day"].astype("datetime64[s]").astype(float).tolist()
