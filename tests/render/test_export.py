@@ -153,6 +153,16 @@ def test_mermaid_is_cut_to_what_it_will_draw(recwarn):
     assert "x1 (2 paths not shown)" in text
 
 
+def test_mermaids_limits_are_met_exactly(recwarn):
+    def flat(categories):
+        return export(fit(categories, [index % 2 for index in range(len(categories))], "id3"), "mermaid")
+
+    room = 50_000 - len(flat(["a", "b"]))
+    assert len(flat(["a", "b" * (room + 1)])) == 50_000 and not recwarn
+    assert "(2 paths not shown)" in flat(["a", "b" * (room + 2)])
+    assert "(501 paths not shown)" in flat([f"v{index}" for index in range(501)])
+
+
 def test_mermaid_takes_no_label_for_a_statement():
     assert '|"wind direction#32;TB"|' in export(fit(["wind direction TB", "x"], [0, 1], "id3"), "mermaid")
 
