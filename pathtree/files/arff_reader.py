@@ -11,6 +11,7 @@ import numpy as np
 
 from ..data.cells import Cells, cells_of_values
 from ..data.columns import refuse_repeated_names, seconds_of
+from ..data.date_text import FIRST_SHORT_YEAR
 from ..data.spelling import tidy
 from ..errors import InputError, require
 from .sheet import Sheet
@@ -109,7 +110,10 @@ def _dates(values: list[str | None], java_format: str, name: str, numbers: list[
     seconds = []
     for value, number in zip(values, numbers):
         try:
-            seconds.append(np.nan if value is None else seconds_of(datetime.strptime(value, form)))
+            day = None if value is None else datetime.strptime(value, form)
+            if day and "%y" in form and day.year >= 2000 + FIRST_SHORT_YEAR:
+                day = day.replace(year=day.year - 100)
+            seconds.append(seconds_of(day) if day else np.nan)
         except (ValueError, TypeError, OverflowError, re.error):
             raise InputError(f"Row {number}, column {name!r}: {value!r} is not a date as {java_format!r}.") from None
     return Cells("date", np.array(seconds, float))

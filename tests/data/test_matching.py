@@ -4,7 +4,7 @@ import pytest
 
 from pathtree import Column, InputError
 from pathtree.data.matching import by_position, match_names
-from pathtree.data.reading import Reading
+from pathtree.data.reading import Reading, common_reading
 
 
 def test_the_same_spelling_comes_first_and_a_name_is_taken_once():
@@ -66,3 +66,13 @@ def test_positions(width, classes_in, label, expected):
 @pytest.mark.parametrize(("classes_in", "label"), [({3}, 3), ({2}, None)])
 def test_a_coursework_table_takes_the_first_columns(classes_in, label):
     assert by_position(["x1", "x2"], 4, True, Reading(), classes_in.__contains__) == ((0, 1), label)
+
+
+def test_two_readings_keep_what_they_agree_on_or_only_one_knows():
+    a = Reading(";", ",", "dmy", ("x",), (0,), 4, (0, 1), 3)
+    b = Reading(";", ".", "", ("y", "x"), (1,), 4, (1, 2), 3, (0,))
+    assert common_reading(a, b, [1, 2]) == Reading(";", "", "dmy", ("x", "y"), (0, 2), 4, (0, 1, 2), 3, (1,))
+    assert common_reading(a, None, [0, 1]) == common_reading(None, a, [0, 1]) == a
+    assert (
+        common_reading(a, b, [0, 1]).places == common_reading(a, Reading(width=5, places=(0, 1)), [0, 1]).places == ()
+    )

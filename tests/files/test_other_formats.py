@@ -139,3 +139,10 @@ def test_other_mat_formats_say_how_to_save(tmp_path, opening, reader):
     (tmp_path / "data.mat").write_bytes(opening + bytes(500))
     with pytest.raises(InputError, match="save -v7"):
         reader(tmp_path / "data.mat")
+
+
+@pytest.mark.parametrize(("kinds", "numerical"), [([1, 2], [0, 1]), ([1, 2, 3], [0, 1, 2]), ([2, 2, 1], [0, 1])])
+def test_a_third_variable_lists_columns_unless_it_has_a_type_for_each(tmp_path, kinds, numerical):
+    scipy.io.savemat(tmp_path / "data.mat", {"A": MATRIX, "b": LABELS, "k": kinds})
+    columns = read_data(tmp_path / "data.mat", variables="A,b,k").columns
+    assert [index for index, column in enumerate(columns) if column.kind == "numeric"] == numerical

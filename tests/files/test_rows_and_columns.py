@@ -184,3 +184,8 @@ def test_a_lone_column_under_a_title_or_with_spaces(shell, text):
 @pytest.mark.parametrize("text", ["x\ty\n1.234\ta\n5.678\tb\n", "x,y\n1.234,a\n5,b\n"])
 def test_where_a_point_is_assumed(shell, text):
     assert shell.fit(shell.write(text)) == ["x <= 1.234 -> a", "x > 1.234 -> b"]
+
+
+def test_a_lone_row_of_numbers_is_data(shell):
+    shell.fit("noheader-train.csv")
+    assert shell.predict(shell.write("9,1\n")) == ["1"]

@@ -125,6 +125,8 @@ def test_with_dashes_the_year_may_come_first(shell):
         ("2024-01-31 12:05:07,5am", None, {"2024-01-31 00:05:07.500000"}),
         ("2024-01-31T10:00-01:30", None, {"2024-01-31 11:30:00"}),
         ("Wed, 31st Jan 2024", None, {"2024-01-31"}),
+        ("1/2/24", "dmy", {"2024-02-01"}),
+        ("1May24", None, {"2024-05-01"}),
         ("Dec 2024", None, {"2024-12-01"}),
     ],
 )
@@ -232,3 +234,18 @@ def test_formulas_must_have_been_calculated(shell):
 def test_a_decimal_comma_anywhere_puts_a_point_in_doubt(shell, rows):
     text = "count\tsize\ty\n" + "1.200\t1\ta\n" * rows + "3.400\t1,5\tb\n"
     assert "Row 2, column 'count': '1.200' may hold" in shell.error(f"fit {shell.write(text)}")
+
+
+def test_two_digit_years_in_arff(shell):
+    text = "@relation r\n@attribute a date dd/MM/yy\n@attribute c {p}\n@data\n01/02/30,p\n01/02/29,p\n"
+    days = read_data(shell.write(text, "t.arff")).values[0]
+    assert list(map(date_text, days)) == ["1930-02-01", "2029-02-01"]
+
+
+def test_a_footnote_across_the_table_is_not_copied_into_every_column(shell):
+    book = openpyxl.Workbook()
+    for row in [["a", "b", "y"], ["u", "v", "p"], ["u", "v", "q"], ["Source: a survey"]]:
+        book.active.append(row)
+    book.active.merge_cells("A4:C4")
+    book.save("t.xlsx")
+    assert read_data("t.xlsx").labels.tolist() == [0, 1, -1]
