@@ -19,7 +19,7 @@ from ..learn.algorithms import ALGORITHMS, algorithm_for
 from ..learn.grow import Progress
 from ..phrases import counted, listing
 from ..render.data_table import MOST_COLUMNS
-from ..teach.exercise_search import MOST_TRIES_IN_VAIN, Search
+from ..teach.exercise_search import Search
 from ..teach.exercise_sources import MadeUpRows, OwnRows
 from .exercise import Exercise
 from .questions import Question, cells_of, every_flag, fewest_flags, words_of
@@ -68,7 +68,7 @@ def exercises(
         if len(questions) == count:
             break
     else:
-        raise InputError(_too_few(source.data, search, len(questions), count, rows))
+        raise InputError(_too_few(source.data, search, len(questions), rows))
     flags = fewest_flags(questions, flags)
     words = [] if algorithm == "id3" else ["--algorithm", algorithm]
     words += [] if rules.criterion == ALGORITHMS[algorithm].criterion else ["--criterion", rules.criterion]
@@ -140,16 +140,16 @@ def _questions(data: Dataset, choices: Iterable[Sequence[int]]) -> Iterator[Ques
         raise complaint
 
 
-def _too_few(data: Dataset, search: Search, found: int, count: int, rows: int) -> str:
+def _too_few(data: Dataset, search: Search, found: int, rows: int) -> str:
     some = f"only {counted(found, 'exercise')}" if found else "no exercise"
     if search.tries_every_choice:
         text = f"The data gives {some} of {rows} rows, out of {counted(search.choices, 'choice')} of rows."
     else:
-        text = f"The search found {some} of {rows} rows, and gave up after {MOST_TRIES_IN_VAIN:,} tries in vain."
+        text = f"The search found {some} of {rows} rows, and gave up after {search.tries:,} tries."
     if not found and search.nearest.example:
         text += f" In the nearest miss, {search.nearest.example}."
-    advice = [f"a --count of {found} rather than {count}"] if found else []
-    advice += [f"fewer --rows than {rows}" if search.tries_every_choice else "another number of --rows"]
+    advice = [f"--count {found}"] if found else []
+    advice += ["fewer --rows" if search.tries_every_choice else "another number of --rows"]
     advice += ["a few --columns" if len(data.columns) > 6 else "more data"]
     if varied := [column.name for column in data.columns if len(column.categories) > max(rows, len(data) // 4)]:
         advice = [f"--ignore for {listing(varied)}, in which few values repeat"]

@@ -8,7 +8,7 @@ from ..data.dataset import Dataset
 from ..learn.algorithms import Algorithm
 from ..teach.exercise_promises import LEAD
 from .data_table import data_blocks
-from .document import Block, Code, Heading, Lines, Paragraph
+from .document import Block, Code, Heading, Paragraph
 
 _CRITERION_NAMES = {"gain": "information gain", "gain_ratio": "gain ratio", "gini": "decrease in Gini impurity"}
 _ENTROPY = "The entropy of some rows is the sum of -p × log2(p) over the classes, where p is a class's share of them."
@@ -37,7 +37,8 @@ def sheet(name: str, data: Dataset, algorithm: Algorithm, check_command: str) ->
     )
     yield from data_blocks(data)
     yield Heading(2, "Rules")
-    yield Lines([*_DEFINITIONS[algorithm.criterion], *_rules(data, algorithm)])
+    yield Paragraph(" ".join(_DEFINITIONS[algorithm.criterion]))
+    yield from map(Paragraph, _rules(data, algorithm))
     yield Heading(2, "Your answer")
     yield Paragraph(
         f"Type your tree into a plain text file named {name}.txt. Give each branch a line, indented below the branch "
@@ -77,7 +78,7 @@ def _rules(data: Dataset, algorithm: Algorithm) -> Iterator[str]:
         "A node is a leaf when its rows have one class, or when no split is left that divides them. "
         "It takes the commonest class. Do not prune."
     )
-    yield f"There are no ties. The best split always leads by at least {LEAD}, so three decimals are enough."
+    yield f"At every node the best split leads the next by at least {LEAD}, so three decimals are enough."
 
 
 def _example(data: Dataset, algorithm: Algorithm) -> list[str]:

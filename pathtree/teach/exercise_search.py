@@ -15,12 +15,14 @@ from ..learn.algorithms import Algorithm
 from .exercise_promises import Flaws, Promises, Rows
 from .exercise_sources import Source
 
-# With no more choices than this, all are tried. Otherwise the search ends after as many tries in vain.
-MOST_TRIES_IN_VAIN = 5_000
+_MOST_CHOICES_TO_TRY_ALL = 10_000
+# The search has so many tries in hand, at most. An exercise earns some back, so it ends where they come too slowly.
+_PATIENCE, _LEAST_EARNED = 5_000, 80
 _TRIES_IN_A_CLIMB = 60
 _MOST_REPEATS_IN_A_ROW = 10
 # Climbs get so many tries at first, and more for each exercise. Beyond that, those already found are varied.
 _TRIES_FOR_CLIMBS, _MORE_FOR_EACH_EXERCISE = 3_000, 30
+_MOST_VARIATIONS_IN_VAIN = 500
 
 
 class Search:
@@ -35,7 +37,7 @@ class Search:
 
     @property
     def tries_every_choice(self) -> bool:
-        return self.choices <= MOST_TRIES_IN_VAIN
+        return self.choices <= _MOST_CHOICES_TO_TRY_ALL
 
     def __iter__(self) -> Iterator[Rows]:
         """No two hold the same values, in whatever order."""
@@ -64,9 +66,10 @@ class Search:
 
     def _climbs(self) -> Iterator[Rows]:
         found: list[tuple[Rows, list[list[int]]]] = []
-        last_success = spent_on_climbs = 0
-        while self.tries - last_success < MOST_TRIES_IN_VAIN:
-            if found and spent_on_climbs > _TRIES_FOR_CLIMBS + _MORE_FOR_EACH_EXERCISE * len(found):
+        last_try, last_success, spent_on_climbs = _PATIENCE, 0, 0
+        while self.tries < last_try:
+            climbs_cost_too_much = spent_on_climbs > _TRIES_FOR_CLIMBS + _MORE_FOR_EACH_EXERCISE * len(found)
+            if found and climbs_cost_too_much and self.tries - last_success < _MOST_VARIATIONS_IN_VAIN:
                 start, pool = self._random.choice(found)
                 rows: Rows | None = self._varied(start, pool)
             else:
@@ -75,7 +78,8 @@ class Search:
                 spent_on_climbs += self.tries - before
             if rows and self._take(rows):
                 found.append((rows, pool))
-                last_success = self.tries
+                earned = max(_LEAST_EARNED, _PATIENCE // len(found) ** 2)
+                last_success, last_try = self.tries, min(last_try + earned, self.tries + _PATIENCE)
                 yield rows
 
     def _climb(self, pool: list[list[int]]) -> Rows | None:

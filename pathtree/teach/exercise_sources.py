@@ -68,10 +68,12 @@ class MadeUpRows:
 
 def whole_rows(data: Dataset) -> Array:
     """The places of the rows without a missing value. Textbooks do not agree on what becomes of the others."""
-    is_whole = data.labels >= 0
-    for column, values in zip(data.columns, data.values):
-        is_whole &= values >= 0 if column.is_categorical else values == values
-    return np.flatnonzero(is_whole)
+    return np.flatnonzero(np.logical_and.reduce([data.labels >= 0, *_known_cells(data)]))
+
+
+def _known_cells(data: Dataset) -> list[Array]:
+    pairs = zip(data.columns, data.values)
+    return [values >= 0 if column.is_categorical else values == values for column, values in pairs]
 
 
 class OwnRows:
@@ -87,7 +89,11 @@ class OwnRows:
         self._by_class = list(by_class.values())
         without = "" if len(whole) == len(data) else " without a missing value"
         if len(whole) < rows:
-            advice = "Give fewer --rows" + (", or --columns that have fewer holes." if without else ".")
+            known, name = min((int(cells.sum()), name) for cells, name in zip(_known_cells(data), data.names))
+            holes = (
+                f"{name!r} lacks the most values, {len(data) - known:,}; leave columns out with --ignore or --columns."
+            )
+            advice = holes if known < len(data) >= rows else "Give fewer --rows."
             raise InputError(
                 f"The data has {counted(len(whole), 'row')}{without}, and an exercise needs {rows}. {advice}"
             )

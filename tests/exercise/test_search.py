@@ -96,7 +96,7 @@ def test_small_data_gives_every_exercise_that_it_holds_and_then_says_so(criterio
         exercises(EXAMPLES / "weather.csv", 30, criterion=criterion)
     assert str(error.value) == (
         f"The data gives only {count} exercises of 12 rows, out of 91 choices of rows. "
-        f"Try a --count of {count} rather than 30, or fewer --rows than 12, or more data."
+        f"Try --count {count}, or fewer --rows, or more data."
     )
 
 
@@ -138,7 +138,7 @@ def test_where_climbs_cost_too_much_the_exercises_found_are_varied(monkeypatch):
     ],
 )
 def test_a_hopeless_search_ends(columns, miss, advice, monkeypatch):
-    monkeypatch.setattr(exercise_search, "MOST_TRIES_IN_VAIN", 200)
+    monkeypatch.setattr(exercise_search, "_PATIENCE", 200)
     with pytest.raises(InputError, match=f"^The search found no exercise of 12 rows, .* miss, {miss}.*Try {advice}.$"):
         exercises({name: list(values) for name, values in columns.items()}, y=list("yn" * 20))
 
@@ -178,7 +178,7 @@ def test_columns_with_many_values():
         (
             {"data": [[1, 2]] * 12 + [[None, 2]], "y": [None] + [1] * 12},
             "The data has 11 rows without a missing value, and an exercise needs 12. "
-            "Give fewer --rows, or --columns that have fewer holes.",
+            "'x0' lacks the most values, 1; leave columns out with --ignore or --columns.",
         ),
         ({"data": [[1, 2]] * 12, "y": [1] * 12}, "Every row has the same class, so there is no tree to find."),
         ({"data": [[1, 2]], "y": [1], "columns": "x0,z"}, "No column named 'z'. Choose from: 'x0', 'x1'."),
