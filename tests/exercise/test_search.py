@@ -113,17 +113,30 @@ def test_the_seed_decides_and_a_larger_count_only_adds():
     assert not {exercise.csv for exercise in exercises(count=3)} & {e.csv for e in exercises(count=3, seed=1)}
 
 
-def test_climbing_needs_few_tries():
-    search = Search(MadeUpRows(12), 12, algorithm_for("id3"), 0)
-    assert len(list(itertools.islice(search, 20))) == 20
-    assert 20 < search.tries < 800
+def test_a_seed_gives_the_same_search_on_every_machine(tmp_path):
+    (tmp_path / "own.csv").write_text(lecturers_csv(1))
+    searches = []
+    for source in (MadeUpRows(12), OwnRows(pathtree.read_data(tmp_path / "own.csv"), 12)):
+        search = Search(source, 12, algorithm_for("id3"), 0)
+        *_, last = itertools.islice(search, 8)
+        searches.append((search.tries, sum(last)))
+    assert searches == [(276, 475), (335, 688)]
 
 
-def test_where_climbs_cost_too_much_the_exercises_found_are_varied(monkeypatch):
+def test_where_climbs_cost_too_much_the_exercises_found_are_varied_and_new_trees_come_first(monkeypatch):
     monkeypatch.setattr(exercise_search, "_TRIES_FOR_CLIMBS", 0)
     monkeypatch.setattr(exercise_search, "_MORE_FOR_EACH_EXERCISE", 0)
-    made = exercises(count=3)
+    made = exercises(count=8)
     assert_kept(made, "id3", "gain")
+    trees = [frozenset(map(str, exercise.solution.paths)) for exercise in made]
+    assert 0 < len(set(trees)) == len(set(trees[: len(set(trees))])) < 8
+
+
+def test_a_search_ends_where_exercises_come_too_slowly(monkeypatch):
+    monkeypatch.setattr(exercise_search, "_PATIENCE", 100)
+    monkeypatch.setattr(exercise_search, "_LEAST_EARNED", 5)
+    search = Search(MadeUpRows(12), 12, algorithm_for("id3"), 0)
+    assert (len(list(search)), search.tries) == (7, 268)
 
 
 @pytest.mark.parametrize(
