@@ -98,7 +98,9 @@ class OwnRows:
                 f"The data has {counted(len(whole), 'row')}{without}, and an exercise needs {rows}. {advice}"
             )
         if len(by_class) < 2:
-            raise InputError(f"Every row{without} has the same class, so there is no tree to find.")
+            raise InputError(
+                f"Every row{without} has the same {data.target.name!r}. Name the classes' column with --target."
+            )
 
     def pool(self, random: Random) -> list[list[int]]:
         """A few of the classes, and more where those have too few rows to choose among."""

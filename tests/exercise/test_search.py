@@ -193,7 +193,10 @@ def test_columns_with_many_values():
             "The data has 11 rows without a missing value, and an exercise needs 12. "
             "'x0' lacks the most values, 1; leave columns out with --ignore or --columns.",
         ),
-        ({"data": [[1, 2]] * 12, "y": [1] * 12}, "Every row has the same class, so there is no tree to find."),
+        (
+            {"data": [[1, 2]] * 12, "y": [1] * 12},
+            "Every row has the same 'class'. Name the classes' column with --target.",
+        ),
         ({"data": [[1, 2]], "y": [1], "columns": "x0,z"}, "No column named 'z'. Choose from: 'x0', 'x1'."),
     ],
 )
