@@ -15,7 +15,7 @@ LAYERS = [
     {"matlab"},
     {"teach"},
     {"files", "render", "compare"},
-    {"explanation", "marking"},
+    {"explanation", "marking", "exercising"},
     {"cli", "estimator", "testing"},
     {"__init__", "__main__"},
 ]

@@ -40,6 +40,10 @@ class Algorithm:
     confidence: float = DEFAULT_CONFIDENCE  # C, in rule 8
     max_paths: int | None = None  # rule 11
 
+    def __post_init__(self) -> None:
+        if self.categories == "two sets" and self.pruning == "estimated errors" and self.prunes_from < math.inf:
+            raise InputError("Raising a subtree is defined only where each category has its own branch.")
+
     def unpruned(self) -> Algorithm:
         return replace(self, prunes_from=math.inf, max_paths=None)
 
@@ -87,7 +91,7 @@ def algorithm_for(
     algorithm: str = "c45",
     criterion: str | None = None,
     min_leaf: float | None = None,
-    confidence: float = DEFAULT_CONFIDENCE,
+    confidence: float | None = DEFAULT_CONFIDENCE,
     prune: bool | None = None,
     max_depth: int | None = None,
     thresholds: str | None = None,
@@ -103,7 +107,7 @@ def algorithm_for(
             changes |= {"cuts_pay_a_penalty": False} if criterion == "gini" else {"cut_criterion": "gain"}
     if min_leaf is not None:
         changes["min_leaf"] = _above_zero("min_leaf", min_leaf, math.inf, "a number above 0")
-    if confidence != DEFAULT_CONFIDENCE:
+    if confidence not in (None, DEFAULT_CONFIDENCE):
         changes["confidence"] = _above_zero("confidence", confidence, 0.5, "above 0 and at most 0.5")
         if usual.pruning != "estimated errors":
             raise InputError(f"confidence has no meaning for {algorithm}, which prunes by {usual.pruning}.")

@@ -2,12 +2,12 @@ cimport cython
 from pathtree cimport native
 from pathtree.buffers cimport Buffers
 from pathtree.learn cimport entry
-from pathtree.learn.rows cimport Rows
+from pathtree.learn.walk cimport Walk
 from pathtree.native cimport Int
 
 @cython.final
 cdef class CountTable(Buffers):
-    cdef Rows rows
+    cdef Walk walk
     cdef Int cells, known, missing, width, slot_count
     cdef (Int*) cell, units_up_to, known_by_class, slots, place, first_slot, open_places, tally
     @cython.locals(open_count=Int)

@@ -4,7 +4,9 @@ The code is 0 for a missing value, and otherwise counts the column's categories 
 entry.pxd says the same in C, so that each hot loop has these inline.
 """
 
+# A row's number and a code have 26 bits each, and a label has 10.
 MOST_ROWS = 2**26 - 1
+MOST_CLASSES = 1_000
 
 
 def packed(code: int, label: int, row: int) -> int:

@@ -15,9 +15,10 @@ from ..data.dataset import as_dataset, labels_of
 from ..display import Displayed
 from ..errors import InputError
 from ..table.table import PathTable
+from .entry import MOST_CLASSES
 from .fit import fit
 from .grow import Progress
-from .training import MOST_CLASSES, checked_weights
+from .training import checked_weights
 
 
 @dataclass(frozen=True)

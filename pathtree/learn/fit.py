@@ -4,24 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import numpy as np
-
-from ..data.columns import Array
 from ..data.dataset import Dataset, as_dataset
 from ..speed import count_steps
 from ..table.table import PathTable
 from ..table.tree import Tree
 from .algorithms import DEFAULT_CONFIDENCE, Algorithm, algorithm_for
 from .grow import Progress, grow
-from .prune import Decision, Pruner, collapse
+from .history import NoHistory
+from .prune import Pruner, collapse
 from .thresholds import thresholds_of
 from .training import Node, TrainingSet
-
-if TYPE_CHECKING:
-    from .curve import CrossValidation
 
 
 def fit(
@@ -33,7 +27,7 @@ def fit(
     *,
     criterion: str | None = None,
     min_leaf: float | None = None,
-    confidence: float = DEFAULT_CONFIDENCE,
+    confidence: float | None = DEFAULT_CONFIDENCE,
     prune: bool | None = None,
     max_depth: int | None = None,
     thresholds: str | None = None,
@@ -71,74 +65,44 @@ def learnt_table(data: Dataset, tree: Tree, algorithm: Algorithm) -> PathTable:
     return PathTable(data.columns, data.classes, tree, data.target.name, data.named, **details)  # type: ignore[arg-type]
 
 
-@dataclass
-class History:
-    """What `learn` did, for those who ask. Nodes are those of `grown`.
-
-    `behind` has, for each node of the result, the grown node whose test or leaf it is, or -1 for a leaf that
-    raising added. `before_limit` is the same for the tree that `max_paths` then cut back.
-    """
-
-    grown: Tree = field(init=False)
-    behind: Array = field(init=False)
-    decisions: list[Decision] = field(default_factory=list)
-    cross_validation: CrossValidation | None = None
-    before_limit: tuple[Tree, Array] | None = None
-
-
 def learn(
     root: Node,
     algorithm: Algorithm,
     closed: Sequence[int] = (),
     depth: int = 0,
     progress: Progress | None = None,
-    history: History | None = None,
+    history: NoHistory | None = None,
 ) -> Tree:
-    """Grow and prune the tree below a node that is `depth` tests down, and may not use the `closed` columns."""
+    """Grow and prune a tree. For one that hangs `depth` tests down, the `closed` columns are used up."""
     count_steps(int(len(root.rows) * len(root.training.categories) * math.log2(len(root.rows) + 1)))
     pruning = algorithm.pruning if len(root.rows) >= algorithm.prunes_from else None
-    nodes = grow(root, algorithm, list(closed), depth, None if pruning == "cross-validation" else progress)
-    decisions, classes = None if history is None else history.decisions, root.training.classes
-    if history:
-        history.grown, grown = nodes.tree(thresholds_of(nodes, root, algorithm), classes)
+    classes, history = root.training.classes, history or NoHistory()
 
+    # Rules 1 to 6
+    growing = grow(root, algorithm, list(closed), depth, None if pruning == "cross-validation" else progress)
+    history.note_growth(lambda: growing.tree(thresholds_of(growing, root, algorithm), classes))
+
+    # Rules 7 and 8
     if algorithm.collapses:
-        collapse(nodes, decisions)
-    thresholds, test = thresholds_of(nodes, root, algorithm), None
+        collapse(growing, history.decisions)
+    thresholds, tests = thresholds_of(growing, root, algorithm), None
     if pruning == "estimated errors":
-        thresholds, test = Pruner(root, nodes, thresholds, algorithm.confidence, decisions).run()
-    tree, behind = nodes.tree(thresholds, classes)
-    if history:
-        behind = _renumber(history, grown, nodes.count)[behind if test is None else test[behind]]
+        thresholds, tests = Pruner(root, growing, thresholds, algorithm.confidence, history.decisions).run()
+    tree, kept = growing.tree(thresholds, classes)
+    history.note_pruning(kept, tests, growing.count)
 
+    # Rules 9 to 11. Their modules are imported only when needed, so that a command starts quickly.
     if pruning == "cross-validation":
-        from .curve import cross_validate_prunings
+        from .cross_validation import cross_validate_prunings
 
-        validation = cross_validate_prunings(root, algorithm, tree, progress)
+        validation = cross_validate_prunings(root, algorithm, tree, progress, closed, depth)
         tree, kept = validation.sequence.tree_at(validation.chosen)
-        behind = behind[kept]
-        if history:
-            history.cross_validation = validation
+        history.note_cross_validation(validation, kept)
     if algorithm.max_paths is not None:
         from .path_limit import best_within
 
-        if history:
-            history.before_limit = tree, behind
-        tree, kept = best_within(tree, algorithm.max_paths)
-        behind = behind[kept]
-    if history:
-        history.behind = behind
+        unlimited, (tree, kept) = tree, best_within(tree, algorithm.max_paths)
+        history.note_limit(unlimited, kept)
     if progress:
         progress(1.0)
     return tree
-
-
-def _renumber(history: History, grown: Array, count: int) -> Array:
-    """Number the decisions as `history.grown` does, and return each node's number there."""
-    place = np.full(count, -1)
-    place[grown] = np.arange(len(grown))
-    for index, decision in enumerate(history.decisions):
-        heaviest = None if decision.heaviest_test is None else int(place[decision.heaviest_test])
-        node, test = int(place[decision.node]), int(place[decision.test])
-        history.decisions[index] = decision._replace(node=node, test=test, heaviest_test=heaviest)
-    return place

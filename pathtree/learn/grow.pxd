@@ -2,21 +2,21 @@ cimport cython
 from pathtree.buffers cimport Buffers
 from pathtree.learn cimport entry
 from pathtree.learn.choice cimport NodeScorer
-from pathtree.learn.nodes cimport Nodes
-from pathtree.learn.rows cimport Rows
+from pathtree.learn.growing_tree cimport GrowingTree
+from pathtree.learn.walk cimport Walk
 from pathtree.learn.splits cimport Splitter
 from pathtree.native cimport Int
 
 @cython.final
 cdef class Grower(Buffers):
-    cdef Rows rows
-    cdef Nodes nodes
+    cdef Walk walk
+    cdef GrowingTree tree
     cdef NodeScorer scorer
     cdef Splitter splitter
     cdef readonly double settled
     cdef bint uses_up_categories, uses_up_numbers
     cdef Int* branch_of_code
-    cdef Int depth, shared, fewest_to_share, most_to_share
+    cdef Int depth, handed_off, fewest_to_hand_off, most_to_hand_off
     cdef object algorithm, training, team, growers, grafts
     @cython.locals(column=Int)
     cdef int _visit(self) except -1 nogil
@@ -25,5 +25,5 @@ cdef class Grower(Buffers):
     @cython.locals(branch=Int)
     cdef int _branch_by_category(self, Int node, Int column) except -1 nogil
     @cython.locals(is_last=bint)
-    cdef bint _is_worth_sharing(self) noexcept nogil
-    cdef bint _share(self, Int node) except -1 with gil
+    cdef bint _is_worth_handing_off(self) noexcept nogil
+    cdef bint _hand_off(self, Int node) except -1 with gil

@@ -14,7 +14,7 @@ def best_within(tree: Tree, most_paths: int) -> tuple[Tree, Array]:
     sequence = WeakestLinks(tree)
     if sequence.summed_over_leaves()[0] <= most_paths:
         return sequence.tree_at(0)
-    # fewest[node][k] is the fewest errors of its subtree with k paths.
+    # A knapsack, from the leaves up: fewest[node][k] is the fewest errors of its subtree with k paths.
     fewest = [np.array([np.inf, errors]) for errors in errors_as_leaves(tree).tolist()]
     paths_of_child: dict[int, Array] = {}
     is_worth_keeping = (sequence.leaf_from > 0) & (tree.column != LEAF) & (tree.depth < most_paths - 1)

@@ -3,19 +3,19 @@ from libc cimport math
 from pathtree cimport native
 from pathtree.buffers cimport Buffers
 from pathtree.learn cimport entry
-from pathtree.learn.nodes cimport Nodes
-from pathtree.learn.rows cimport Rows
+from pathtree.learn.growing_tree cimport GrowingTree
+from pathtree.learn.walk cimport Walk
 from pathtree.native cimport Int
 
 cdef double EPSILON, ALLOWANCE
 cdef Int LEAF, NONE, COLLAPSE, MAKE_LEAF, RAISE, KEEP
 
-cpdef collapse(Nodes nodes, decisions)
+cpdef collapse(GrowingTree tree, decisions)
 
 @cython.final
 cdef class Pruner(Buffers):
-    cdef Nodes nodes
-    cdef Rows rows
+    cdef GrowingTree tree
+    cdef Walk walk
     cdef object decisions
     cdef bint is_logged
     cdef double confidence, z
@@ -31,7 +31,7 @@ cdef class Pruner(Buffers):
     cdef void _raise(self, Int child, Int node) noexcept nogil
     cdef double _cost_if_raised(self, Int node, Int heaviest) except -2 nogil
     @cython.locals(cost=double)
-    cdef double _send_down(self, Int top, bint to_its_own_rows) except -2 nogil
+    cdef double _send_down(self, Int top, bint adds_to_its_rows) except -2 nogil
     cdef double _estimated_errors(self, double weight, double errors) noexcept nogil
     cdef double _excess(self, double weight, double errors) noexcept nogil
     cdef int _log(self, Int node, Int child, Int action, double as_leaf, double as_subtree, double as_branch) except -1 with gil

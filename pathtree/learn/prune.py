@@ -9,8 +9,9 @@ from typing import NamedTuple
 from .. import native
 from ..buffers import Buffers
 from ..data.columns import Array
+from ..table.constants import EPSILON, LEAF
 from . import entry
-from .nodes import Nodes
+from .growing_tree import GrowingTree
 from .training import Node
 
 try:
@@ -18,8 +19,6 @@ try:
 except ImportError:
     from .. import native as cython
 
-EPSILON = 1e-6
-LEAF = -1
 NONE = -1
 # The simpler of two forms is taken unless the other is better by more than this many errors.
 PRUNING_ALLOWANCE = 0.1
@@ -41,18 +40,18 @@ class Decision(NamedTuple):
     heaviest_test: int | None = None
 
 
-def collapse(nodes: Nodes, decisions: list[Decision] | None) -> None:
+def collapse(tree: GrowingTree, decisions: list[Decision] | None) -> None:
     """Rule 7: from the root down, a node becomes a leaf if its leaves make as many training errors as it does."""
-    below, is_gone = nodes.floats("errors_below", nodes.count), nodes.ints("is_gone", nodes.count)
-    for node in range(nodes.count - 1, 0, -1):
-        below[nodes.parent[node]] += nodes.errors[node] if nodes.column[node] == LEAF else below[node]
-    for node in range(nodes.count):
-        is_gone[node] = node > 0 and nodes.column[nodes.parent[node]] == LEAF
-        if nodes.column[node] != LEAF and (is_gone[node] or below[node] >= nodes.errors[node] - 0.001):
-            nodes.column[node] = LEAF
+    below, is_gone = tree.floats("errors_below", tree.count), tree.ints("is_gone", tree.count)
+    for node in range(tree.count - 1, 0, -1):
+        below[tree.parent[node]] += tree.errors[node] if tree.column[node] == LEAF else below[node]
+    for node in range(tree.count):
+        is_gone[node] = node > 0 and tree.column[tree.parent[node]] == LEAF
+        if tree.column[node] != LEAF and (is_gone[node] or below[node] >= tree.errors[node] - 0.001):
+            tree.column[node] = LEAF
             if decisions is not None and not is_gone[node]:
-                label = nodes.majority(node)
-                decisions.append(Decision(node, node, ACTIONS[COLLAPSE], label, nodes.errors[node], below[node]))
+                label = tree.majority(node)
+                decisions.append(Decision(node, node, ACTIONS[COLLAPSE], label, tree.errors[node], below[node]))
 
 
 @lru_cache
@@ -68,20 +67,18 @@ def _upper_quantile(tail: float) -> float:
 class Pruner(Buffers):
     """Rule 8. `cost` is a subtree's estimated errors, and `test` the grown node whose test a node now has."""
 
-    def __init__(self, root: Node, nodes: Nodes, thresholds: Array, confidence: float, decisions: list | None) -> None:
+    def __init__(
+        self, root: Node, tree: GrowingTree, thresholds: Array, confidence: float, decisions: list | None
+    ) -> None:
         Buffers.__init__(self)
-        self.nodes, self.rows, self.decisions, self.is_logged = (
-            nodes,
-            root.for_hot_loops([]),
-            decisions,
-            decisions is not None,
-        )
+        self.tree, self.walk = tree, root.begin_walk([])
+        self.decisions, self.is_logged = decisions, decisions is not None
         self.confidence, self.z = confidence, _upper_quantile(confidence)
-        columns, tested = root.training.categories, nodes.tested()
+        columns, tested = root.training.categories, tree.tested()
         self.room = 0
-        self._make_room(nodes.count)
+        self._make_room(tree.count)
         self.array("threshold")[:] = thresholds
-        for node in range(self.nodes.count - 1, 0, -1):
+        for node in range(self.tree.count - 1, 0, -1):
             self._link(node)
         self.owned["values"], self.width = root.matrix(tested).ravel(), len(tested)
         self.values, self.place = native.floats(self.owned["values"]), self.ints("place", len(columns))
@@ -102,83 +99,87 @@ class Pruner(Buffers):
         return 0
 
     def _link(self, node: int) -> None:
-        self.next_sibling[node] = self.first_child[self.nodes.parent[node]]
-        self.first_child[self.nodes.parent[node]] = node
+        self.next_sibling[node] = self.first_child[self.tree.parent[node]]
+        self.first_child[self.tree.parent[node]] = node
 
     def run(self) -> tuple[Array, Array]:
         """Prune each node after its children. Returns each node's threshold and `test`."""
         with cython.nogil:
             self._arrive()
             while True:
-                if self.rows.go_down() or self.rows.branches[self.rows.depth] and self._judge() == RAISE:
+                if self.walk.go_down():
                     self._arrive()
-                elif not self.rows.go_up():
+                    continue
+                action = self._judge() if self.walk.branches[self.walk.depth] else KEEP
+                if action == RAISE:
+                    self._arrive()  # to prune the raised subtree again
+                elif not self.walk.go_up():
                     break
-        return self.array("threshold")[: self.nodes.count], self.array("test")[: self.nodes.count]
+        return self.array("threshold")[: self.tree.count], self.array("test")[: self.tree.count]
 
     def _arrive(self) -> int:
         """Weigh the node at hand and distribute its rows, unless it was pruned with these very rows before."""
-        depth = self.rows.depth
-        node, size = self.rows.node[depth], self.rows.size[depth]
-        self.rows.weigh()
-        if self.pruned_size[node] == size and self.pruned_weight[node] == self.rows.total:
+        depth = self.walk.depth
+        node, size = self.walk.node[depth], self.walk.size[depth]
+        self.walk.weigh()
+        if self.pruned_size[node] == size and self.pruned_weight[node] == self.walk.total:
             return 0
-        self.pruned_size[node], self.pruned_weight[node] = size, self.rows.total
-        self.nodes.keep_weights(node, self.rows)
-        self.cost[node] = self._estimated_errors(self.rows.total, self.rows.errors)
-        if self.nodes.column[node] == LEAF:
+        self.pruned_size[node], self.pruned_weight[node] = size, self.walk.total
+        self.tree.keep_weights(node, self.walk)
+        self.cost[node] = self._estimated_errors(self.walk.total, self.walk.errors)
+        if self.tree.column[node] == LEAF:
             return 0
         self.has_missing[node] = self._distribute(node)
-        first = self.rows.first_branch[depth]
-        for branch in range(first + 1, first + 1 + self.rows.branches[depth]):
-            if self.rows.branch_node[branch] == NONE:  # a raised test meets a category that it had not seen
-                self.rows.branch_node[branch] = self.nodes.add(node, self.rows.branch_code[branch])
-                if self.nodes.count > self.room:
-                    self._make_room(2 * self.nodes.count)
-                self._link(self.rows.branch_node[branch])
-            self.nodes.parent[self.rows.branch_node[branch]] = node if self.rows.branch_size[branch] else NONE
+        first = self.walk.first_branch[depth]
+        for branch in range(first + 1, first + 1 + self.walk.branches[depth]):
+            if self.walk.branch_node[branch] == NONE:  # a raised test meets a category that it had not seen
+                self.walk.branch_node[branch] = self.tree.add(node, self.walk.branch_code[branch])
+                if self.tree.count > self.room:
+                    self._make_room(2 * self.tree.count)
+                self._link(self.walk.branch_node[branch])
+            self.tree.parent[self.walk.branch_node[branch]] = node if self.walk.branch_size[branch] else NONE
         return 0
 
     def _distribute(self, node: int) -> bool:
         """Distribute the rows at hand by this node's test, and say whether any has a missing value."""
-        depth, column, threshold = self.rows.depth, self.nodes.column[node], self.threshold[node]
-        child, start = self.first_child[node], self.rows.start[depth]
-        self.rows.clear_branches()
+        depth, column, threshold = self.walk.depth, self.tree.column[node], self.threshold[node]
+        child, start = self.first_child[node], self.walk.start[depth]
+        self.walk.clear_branches()
         while child != NONE:
-            self.branch_of_code[self.nodes.branch[child]] = self.rows.add_branch(self.nodes.branch[child], child)
+            self.branch_of_code[self.tree.branch[child]] = self.walk.add_branch(self.tree.branch[child], child)
             child = self.next_sibling[child]
-        entries, values, place, width = self.rows.entries, self.values, self.place[column], self.width
-        branch_of, codes = self.rows.branch_of, self.codes[column]
-        for position in range(start, start + self.rows.size[depth]):
+        entries, values, place, width = self.walk.entries, self.values, self.place[column], self.width
+        branch_of, codes = self.walk.branch_of, self.codes[column]
+        for position in range(start, start + self.walk.size[depth]):
             row = entry.row_of(entries[position])
             value = values[row * width + place]
             if codes < 0:
-                branch_of[row] = (value == value) + (value > threshold)
+                branch_of[row] = (value == value) + (value > threshold)  # 0 for NaN, 1 for low, 2 for high
             elif not 0 <= value < codes:
                 branch_of[row] = 0
             else:
                 code = native.as_int(value)
                 if not self.branch_of_code[code]:
-                    self.branch_of_code[code] = self.rows.add_branch(code, NONE)
+                    self.branch_of_code[code] = self.walk.add_branch(code, NONE)
                 branch_of[row] = self.branch_of_code[code]
-        first = self.rows.first_branch[depth]
-        for branch in range(first + 1, first + 1 + self.rows.branches[depth]):
-            self.branch_of_code[self.rows.branch_code[branch]] = 0
-        self.rows.distribute()
-        return self.rows.branch_size[first] > 0
+        first = self.walk.first_branch[depth]
+        for branch in range(first + 1, first + 1 + self.walk.branches[depth]):
+            self.branch_of_code[self.walk.branch_code[branch]] = 0
+        self.walk.distribute()
+        return self.walk.branch_size[first] > 0
 
     def _judge(self) -> int:
         """Price the node as a leaf, as it is, and as its heaviest branch, and take the simplest that is good enough."""
-        depth = self.rows.depth
-        node, first = self.rows.node[depth], self.rows.first_branch[depth]
-        as_leaf, as_subtree, heaviest = self.cost[node], 0.0, self.rows.heaviest[depth]
+        depth = self.walk.depth
+        node, first = self.walk.node[depth], self.walk.first_branch[depth]
+        as_leaf, as_subtree, heaviest = self.cost[node], 0.0, self.walk.heaviest[depth]
         if heaviest == first:  # no row here has a value for its test
-            self.nodes.column[node] = LEAF
+            self.tree.column[node] = LEAF
             return MAKE_LEAF
-        for branch in range(first + 1, first + 1 + self.rows.branches[depth]):
-            as_subtree += self.cost[self.rows.branch_node[branch]] if self.rows.branch_size[branch] else 0.0
-        child = self.rows.branch_node[heaviest]
-        as_branch = as_leaf if self.nodes.column[child] == LEAF else self._cost_if_raised(node, heaviest)
+        for branch in range(first + 1, first + 1 + self.walk.branches[depth]):
+            as_subtree += self.cost[self.walk.branch_node[branch]] if self.walk.branch_size[branch] else 0.0
+        child = self.walk.branch_node[heaviest]
+        as_branch = as_leaf if self.tree.column[child] == LEAF else self._cost_if_raised(node, heaviest)
         action = KEEP
         if as_leaf - (min(as_subtree, as_branch) + ALLOWANCE) < EPSILON:
             action = MAKE_LEAF
@@ -189,7 +190,7 @@ class Pruner(Buffers):
         if action == KEEP:
             self.cost[node] = as_subtree
         elif action == MAKE_LEAF:
-            self.nodes.column[node] = LEAF
+            self.tree.column[node] = LEAF
         else:
             self._raise(child, node)
         return action
@@ -197,8 +198,8 @@ class Pruner(Buffers):
     def _raise(self, child: int, node: int) -> None:
         sibling = self.first_child[node]
         while sibling != NONE:
-            self.nodes.parent[sibling], sibling = NONE, self.next_sibling[sibling]
-        self.nodes.column[node], self.threshold[node] = self.nodes.column[child], self.threshold[child]
+            self.tree.parent[sibling], sibling = NONE, self.next_sibling[sibling]
+        self.tree.column[node], self.threshold[node] = self.tree.column[child], self.threshold[child]
         self.first_child[node], self.test[node], self.pruned_size[node] = self.first_child[child], self.test[child], 0
 
     def _cost_if_raised(self, node: int, heaviest: int) -> float:
@@ -206,42 +207,43 @@ class Pruner(Buffers):
 
         Its own rows are there already, so sending the others is enough, unless a missing value makes shares change.
         """
-        depth, child, cost = self.rows.depth, self.rows.branch_node[heaviest], -1.0
-        size = self.rows.size[depth]
+        depth, child, cost = self.walk.depth, self.walk.branch_node[heaviest], -1.0
+        size = self.walk.size[depth]
         if not self.has_missing[node]:
-            self.rows.size[depth] = self.rows.branch_start[heaviest]  # the lighter branches come first
+            self.walk.size[depth] = self.walk.branch_start[heaviest]  # the lighter branches come first
             cost = self._send_down(child, True)
-            self.rows.depth, self.rows.size[depth] = depth, size
+            self.walk.depth, self.walk.size[depth] = depth, size
         return cost if cost >= 0 else self._send_down(child, False)
 
-    def _send_down(self, top: int, to_its_own_rows: bool) -> float:
+    def _send_down(self, top: int, adds_to_its_rows: bool) -> float:
         """The subtree's cost with the rows at hand, perhaps added to its own; -1 if those cannot be added."""
-        depth, node, cost = self.rows.depth, top, self.cost[top] if to_its_own_rows else 0.0
+        depth, node, cost = self.walk.depth, top, self.cost[top] if adds_to_its_rows else 0.0
         while True:
-            if node != NONE and self.nodes.column[node] != LEAF:
-                if (self._distribute(node) or self.has_missing[node]) and to_its_own_rows:
+            if node != NONE and self.tree.column[node] != LEAF:
+                if (self._distribute(node) or self.has_missing[node]) and adds_to_its_rows:
                     return -1.0
             else:
-                self.rows.weigh()
-                if to_its_own_rows and node != NONE:
+                self.walk.weigh()
+                if adds_to_its_rows and node != NONE:
                     cost -= self.cost[node]
-                    for index in range(self.nodes.first_weight[node], self.nodes.end_weight[node]):
-                        self.rows.add_weight(self.nodes.label[index], self.nodes.weight[index])
-                cost += self._estimated_errors(self.rows.total, self.rows.errors)
-            while not self.rows.go_down():
-                if self.rows.depth == depth:
+                    for index in range(self.tree.first_weight[node], self.tree.end_weight[node]):
+                        self.walk.add_weight(self.tree.label[index], self.tree.weight[index])
+                cost += self._estimated_errors(self.walk.total, self.walk.errors)
+            while not self.walk.go_down():
+                if self.walk.depth == depth:
                     return cost
-                self.rows.go_up()
-            node = self.rows.node[self.rows.depth]
+                self.walk.go_up()
+            node = self.walk.node[self.walk.depth]
 
     def _estimated_errors(self, weight: float, errors: float) -> float:
-        """The upper confidence limit of a leaf's errors."""
+        """The upper confidence limit of a leaf's errors. Below one error, it lies between those of none and one."""
         if errors >= 1:
             return errors + self._excess(weight, errors)
         without_errors = weight * (1 - math.pow(self.confidence, 1 / weight))
         return errors + without_errors + errors * (self._excess(weight, 1.0) - without_errors)
 
     def _excess(self, weight: float, errors: float) -> float:
+        """What Wilson's upper bound, with a continuity correction of half a row, adds to the errors."""
         if errors + 0.5 >= weight:
             return max(weight - errors, 0.0)
         rate, z = (errors + 0.5) / weight, self.z
@@ -249,6 +251,6 @@ class Pruner(Buffers):
         return weight * (rate + z * z / (2 * weight) + spread) / (1 + z * z / weight) - errors
 
     def _log(self, node: int, child: int, action: int, as_leaf: float, as_subtree: float, as_branch: float) -> int:
-        facts = self.nodes.majority(node), as_leaf, as_subtree, as_branch, self.test[child]
+        facts = self.tree.majority(node), as_leaf, as_subtree, as_branch, self.test[child]
         self.decisions.append(Decision(node, self.test[node], ACTIONS[action], *facts))  # type: ignore[union-attr]
         return 0

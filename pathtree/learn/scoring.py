@@ -9,15 +9,13 @@ import numpy as np
 
 from ..data.columns import Array, Column
 from ..data.dataset import Dataset
+from ..table.constants import TIE
 from ..table.tree import EPSILON
 from .algorithms import Algorithm
 from .choice import REASONS_TO_STOP, NodeScorer
 from .entry import row_of
 from .thresholds import thresholds_between
 from .training import Node, TrainingSet
-
-# Scores this close are equal.
-TIE = 1e-10
 
 
 @dataclass(frozen=True)
@@ -67,7 +65,7 @@ class Scores:
 
 def reason_to_stop(node: Node, algorithm: Algorithm, depth: int = 0) -> str | None:
     """Rule 1: "pure", "min_leaf", "lighter than a row" or "max_depth", or None to go on."""
-    return REASONS_TO_STOP[NodeScorer(node.for_hot_loops([]), algorithm, node.training, [], depth).reason_to_stop()]
+    return REASONS_TO_STOP[NodeScorer(node.begin_walk([]), algorithm, node.training, [], depth).reason_to_stop()]
 
 
 def score_node(node: Node, algorithm: Algorithm, columns: Sequence[int] | None = None) -> Scores:
@@ -116,7 +114,7 @@ def score_cuts(node: Node, algorithm: Algorithm, column: int) -> tuple[Array, Ar
     scorer, _ = _scored(node, algorithm, [column])
     scores = _candidate_scores(scorer)
     cuts, values = np.flatnonzero(scores > -1), node.values(column)
-    rows = row_of(scorer.rows.array("spare")[1 : len(scores) + 2])
+    rows = row_of(scorer.walk.array("spare")[1 : len(scores) + 2])
     return values[rows[cuts]], values[rows[cuts + 1]], scores[cuts]  # type: ignore[index]
 
 
@@ -135,7 +133,7 @@ def score_subsets(
 
 
 def _scored(node: Node, algorithm: Algorithm, columns: list[int]) -> tuple[NodeScorer, int]:
-    scorer = NodeScorer(node.for_hot_loops(columns), algorithm, node.training, columns, 0)
+    scorer = NodeScorer(node.begin_walk(columns), algorithm, node.training, columns, 0)
     scorer.reason_to_stop()
     return scorer, scorer.score()
 

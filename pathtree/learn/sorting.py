@@ -18,7 +18,7 @@ except ImportError:
 
 def list_rows(labels: Array, classes: int, out: Array) -> None:
     """Fill `out` with an entry for each row, by label."""
-    if labels.shape != out.shape or len(out) > entry.MOST_ROWS or classes > 1024:
+    if labels.shape != out.shape or len(out) > entry.MOST_ROWS or classes > entry.MOST_CLASSES:
         raise InputError("There are too many rows or classes.")
     work, listed, rows = Buffers(), native.ints(out), len(out)
     label, start = work.ints_from("label", labels), work.ints("start", classes + 1)

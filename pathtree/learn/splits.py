@@ -1,4 +1,12 @@
-"""The best split of one column at one node. Rule 2 is for categories, and rule 3 for numbers."""
+"""The best split of one column at one node. Rule 2 is for categories, and rule 3 for numbers.
+
+For rows of weight W, of which w is in one class, both impurities come from a sum over the classes:
+
+    W × entropy = W log W - Σ w log w        W × Gini impurity = W - Σ w² / W
+
+So moving a row across a cut changes one term on each side. measures.py has the textbook's forms. Weights are
+counted in units, as walk.py explains; where no row is weighted, a unit is a row.
+"""
 
 from __future__ import annotations
 
@@ -7,13 +15,12 @@ import math
 from .. import native
 from ..buffers import Buffers, Floats
 from ..table import passes
+from ..table.constants import EPSILON, TIE
 from . import entry
 from .algorithms import Algorithm
 from .counts import CountTable
-from .rows import Rows
+from .walk import Walk
 
-EPSILON = 1e-6
-TIE = 1e-10
 NOT_ALLOWED = -1.0  # the score of a candidate that leaves too little on one side
 MOST_VALUES_FOR_ALL_SUBSETS = 12
 
@@ -40,30 +47,31 @@ class Splitter(Buffers):
     """Scores candidates on the rows at hand, and keeps by column what it found for the best.
 
     `gain` is the decrease in entropy or, by Gini, in Gini impurity. `score` is what the criterion makes of it.
+    `best` is an entry with the value below the best cut, or the number of the best subset.
     """
 
-    def __init__(self, rows: Rows, algorithm: Algorithm, is_categorical: list[bool], class_count: int) -> None:
+    def __init__(self, walk: Walk, algorithm: Algorithm, is_categorical: list[bool], class_count: int) -> None:
         Buffers.__init__(self)
-        self.rows, self.class_count, self.min_leaf = rows, class_count, algorithm.min_leaf
+        self.walk, self.class_count, self.min_leaf = walk, class_count, algorithm.min_leaf
         self.by_gini, self.by_ratio = algorithm.criterion == "gini", algorithm.criterion == "gain_ratio"
         self.cuts_by_ratio, self.in_two_sets = (
             algorithm.cut_criterion == "gain_ratio",
             algorithm.categories == "two sets",
         )
         self.keeps_off_ends, self.pays_penalty = algorithm.cuts_keep_off_the_ends, algorithm.cuts_pay_a_penalty
-        self.counts = CountTable(rows)
-        columns, size = self.rows.columns, self.rows.size[0] + 2
+        self.counts = CountTable(walk)
+        columns, size = self.walk.columns, self.walk.size[0] + 2
         self.is_categorical = self.ints_from("is_categorical", is_categorical)
         self.gain, self.penalty = self.floats("gain", columns), self.floats("penalty", columns)
         self.split_info, self.score = self.floats("split_info", columns), self.floats("score", columns)
         self.least, self.tried = self.floats("least", columns), self.ints("tried", columns)
         self.is_offer, self.best = self.ints("is_offer", columns), self.ints("best", columns)
-        self.known_by_class, self.low_by_class = self.counts.known_by_class, self.ints("low", rows.classes)
-        self.low_term, self.high_term = self.floats("low_term", rows.classes), self.floats("high_term", rows.classes)
+        self.known_by_class, self.low_by_class = self.counts.known_by_class, self.ints("low", walk.classes)
+        self.low_term, self.high_term = self.floats("low_term", walk.classes), self.floats("high_term", walk.classes)
         self.cell, self.units_up_to = self.counts.cell, self.counts.units_up_to
         self._room_for_candidates(size)
         self.value_room = 0
-        self.logs = self.floats("logs", size if self.rows.is_whole[0] and not self.by_gini else 1)
+        self.logs = self.floats("logs", size if self.walk.is_unweighted[0] and not self.by_gini else 1)
         for count in range(len(self.owned["logs"])):
             self.logs[count] = x_log_x(count)
 
@@ -77,8 +85,11 @@ class Splitter(Buffers):
         self.class_share = self.floats("class_share", count)
         return 0
 
-    def find_best(self, column: int) -> bool:
-        """Score the column's candidates. False if it can divide neither these rows nor any part of them."""
+    def score_column(self, column: int) -> bool:
+        """Score the column's candidates, and say whether it may yet divide the nodes below.
+
+        They have less weight, so what M rules out here it rules out there, unless not every split was tried.
+        """
         self.is_offer[column], self.tried[column], self.best[column], self.least[column] = False, 0, -1, self.min_leaf
         self.gain[column], self.penalty[column], self.split_info[column], self.score[column] = 0.0, 0.0, 0.0, 0.0
         if not self._count(column):
@@ -97,9 +108,9 @@ class Splitter(Buffers):
         if not self.counts.count(column):
             return False
         self.cells, self.known, self.missing = self.counts.cells, self.counts.known, self.counts.missing
-        self.unit, self.known_terms = self.rows.unit(), 0.0
-        for index in range(self.rows.present_count):
-            label = self.rows.present[index]
+        self.unit, self.known_terms = self.walk.unit(), 0.0
+        for index in range(self.walk.present_count):
+            label = self.walk.present[index]
             self.low_by_class[label], self.low_term[label] = 0, 0.0
             self.high_term[label] = self._term(self.known_by_class[label])
             self.known_terms += self.high_term[label]
@@ -125,7 +136,7 @@ class Splitter(Buffers):
 
     def _keep(self, column: int, decrease: float, branch_terms: float) -> None:
         """`decrease` is in weighted impurity, so dividing by the node's weight also discounts the missing rows."""
-        total = self.rows.total
+        total = self.walk.total
         self.gain[column] = decrease / total
         decrease -= self.penalty[column] * total
         self.split_info[column] = 0.0 if self.by_gini else self._split_info(branch_terms) / total
@@ -144,21 +155,35 @@ class Splitter(Buffers):
                 class_terms, start = 0.0, index
         decrease = self.known_impurity - remainder
         if self.pays_penalty and -EPSILON < decrease * self.known / (self.known + self.missing) < EPSILON:
-            decrease = 0.0
+            decrease = 0.0  # as in C4.5, lest a tiny split information make a ratio out of rounding error
         self.tried[column], self.is_offer[column] = 1, large_enough >= 2
         self._keep(column, decrease, branch_terms)
 
     def _cut(self, column: int) -> None:
-        """Rule 3: move the cells one by one from the high side to the low side, scoring a cut after each value."""
+        """Rule 3: the lowest of the best cuts that leave enough on each side."""
         least = self.min_leaf
         if self.keeps_off_ends:
+            # A tenth of an average class, up to 25 rows, keeps a cut from shaving off a few odd ones.
             least = max(least, min(25.0, 0.1 * self.known * self.unit / self.class_count))
+        tried = self._score_cuts(self._fewest_units(least))
+        self.least[column], self.tried[column] = least, tried
+        if tried:
+            lowest = 0
+            while self.best_score - self.candidate_score[lowest] > TIE:
+                lowest += 1
+            self.best[column] = self.cell[lowest + 1]
+            # The best of T cuts gains by luck, so it pays the bits that it takes to name one of them.
+            self.penalty[column] = math.log2(tried) / self.walk.total if self.pays_penalty else 0.0
+            self._keep_sides(column, self.candidate_score[lowest], self.units_up_to[lowest + 1])
+            self.is_offer[column] = not self.pays_penalty or self.gain[column] - self.penalty[column] >= EPSILON
+
+    def _score_cuts(self, fewest: int) -> int:
+        """Move the cells one by one to the low side, scoring a cut after each value. Returns how many are allowed."""
         cell, units_up_to, scores, logs = self.cell, self.units_up_to, self.candidate_score, self.logs
         known_by_class, low_by_class = self.known_by_class, self.low_by_class
         low_term, high_term, by_gini, unit = self.low_term, self.high_term, self.by_gini, self.unit
-        known, before, per_row = self.known, self.known_impurity, 1 / self.rows.total
+        known, before, per_row = self.known, self.known_impurity, 1 / self.walk.total
         low_terms, high_terms, tried, best = 0.0, self.known_terms, 0, NOT_ALLOWED
-        fewest = self._fewest_units(least)
         for index in range(1, self.cells):
             label, low = entry.label_of(cell[index]), units_up_to[index]
             low_by_class[label] += low - units_up_to[index - 1]
@@ -173,25 +198,18 @@ class Splitter(Buffers):
                 score = self._ratio(decrease, self._sides(low)) if self.cuts_by_ratio else decrease * per_row
                 tried, best = tried + 1, max(best, score)
             scores[index - 1] = score
-        self.least[column], self.tried[column], self.candidates = least, tried, self.cells - 1
-        if tried:
-            lowest = 0
-            while best - scores[lowest] > TIE:
-                lowest += 1
-            self.best[column] = cell[lowest + 1]
-            self.penalty[column] = math.log2(tried) * per_row if self.pays_penalty else 0.0
-            self._keep_sides(column, scores[lowest], units_up_to[lowest + 1])
-            self.is_offer[column] = not self.pays_penalty or self.gain[column] - self.penalty[column] >= EPSILON
+        self.candidates, self.best_score = self.cells - 1, best
+        return tried
 
     def _fewest_units(self, least: float) -> int:
         """The fewest that weigh more than `least` less ε."""
-        return native.as_int(max(0.0, min(least - EPSILON, self.rows.total)) / self.unit) + 1
+        return native.as_int(max(0.0, min(least - EPSILON, self.walk.total)) / self.unit) + 1
 
     def _sides(self, low: int) -> float:
         return self._term(low) + self._term(self.known - low)
 
     def _keep_sides(self, column: int, score: float, low: int) -> None:
-        scale = self._split_info(self._sides(low)) if self.cuts_by_ratio else self.rows.total
+        scale = self._split_info(self._sides(low)) if self.cuts_by_ratio else self.walk.total
         self._keep(column, score * scale, self._sides(low))
 
     def _two_sets(self, column: int) -> int:
@@ -200,7 +218,7 @@ class Splitter(Buffers):
         if self.values <= MOST_VALUES_FOR_ALL_SUBSETS:
             self.candidates = (1 << (self.values - 1)) - 1
         else:
-            self.candidates = self.rows.present_count * (self.values - 1)
+            self.candidates = self.walk.present_count * (self.values - 1)
         if self.candidates > self.candidate_room:
             self._room_for_candidates(self.candidates)
         for candidate in range(self.candidates):
@@ -212,7 +230,7 @@ class Splitter(Buffers):
             self.best[column], self.is_offer[column] = best, True
             self._make_subset(best)
             self._keep_sides(column, self.candidate_score[best], self.low)
-        return self.rows.spend(self.candidates)
+        return self.walk.spend(self.candidates)
 
     def _list_values(self) -> int:
         """Number the values that are present from 0, all of them in the high set."""
@@ -244,7 +262,7 @@ class Splitter(Buffers):
             for value in range(self.values):
                 self._move(value, ((candidate + 1) ^ (candidate + 1) >> 1) >> value & 1 == 1)
         else:
-            self._order_by_share(self.rows.present[candidate // (self.values - 1)])
+            self._order_by_share(self.walk.present[candidate // (self.values - 1)])
             for place in range(self.values):
                 self._move(self.order[place], place <= candidate % (self.values - 1))
         return 0
@@ -258,7 +276,7 @@ class Splitter(Buffers):
                     units = self.units_up_to[end - 1] - self.units_up_to[first - 1]
                     self.class_share[value] = 1.0 * self._cell_units(index) / units
         self.array("order")[: self.values] = self.array("class_share")[: self.values].argsort(kind="stable")
-        return self.rows.spend(self.values * self.rows.present_count)
+        return self.walk.spend(self.values * self.walk.present_count)
 
     def _move(self, value: int, to_low: bool) -> None:
         sign = to_low - self.is_low[value]
@@ -271,13 +289,13 @@ class Splitter(Buffers):
         if self.min_leaf - min(self.low, self.known - self.low) * self.unit >= EPSILON:
             return NOT_ALLOWED
         low_terms, high_terms = 0.0, 0.0
-        for index in range(self.rows.present_count):
-            label = self.rows.present[index]
+        for index in range(self.walk.present_count):
+            label = self.walk.present[index]
             low_terms += self._term(self.low_by_class[label])
             high_terms += self._term(self.known_by_class[label] - self.low_by_class[label])
         remainder = self._impurity(self.low, low_terms) + self._impurity(self.known - self.low, high_terms)
         decrease = self.known_impurity - remainder
-        return self._ratio(decrease, self._sides(self.low)) if self.cuts_by_ratio else decrease / self.rows.total
+        return self._ratio(decrease, self._sides(self.low)) if self.cuts_by_ratio else decrease / self.walk.total
 
     def recall(self, column: int, candidate: int) -> int:
         """List a categorical column's values again and, for two sets, set `is_low` as one candidate had it."""

@@ -2,7 +2,7 @@ cimport cython
 from libc cimport math
 from pathtree cimport native
 from pathtree.buffers cimport Buffers
-from pathtree.learn.nodes cimport Nodes
+from pathtree.learn.growing_tree cimport GrowingTree
 from pathtree.native cimport Int
 
 @cython.final
@@ -16,5 +16,5 @@ cdef class Thresholds(Buffers):
     cdef double _largest_up_to(self, double limit) noexcept
     cdef double _short_midpoint(self, double low, double high) except? -1
 
-cdef _place(Nodes nodes, Int column, values, Thresholds thresholds, found)
+cdef _place(GrowingTree tree, Int column, values, Thresholds thresholds, found)
 cdef double _midpoint(double low, double high) noexcept

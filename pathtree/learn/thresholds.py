@@ -11,26 +11,26 @@ from ..buffers import Buffers
 from ..data.columns import Array
 from ..threads import run_all
 from .algorithms import Algorithm
-from .nodes import Nodes
+from .growing_tree import GrowingTree
 from .training import Node, TrainingSet
 
 
-def thresholds_of(nodes: Nodes, root: Node, algorithm: Algorithm) -> Array:
+def thresholds_of(tree: GrowingTree, root: Node, algorithm: Algorithm) -> Array:
     """For each node that cuts a numeric column, its threshold."""
-    found = np.zeros(nodes.count)
+    found = np.zeros(tree.count)
 
     def place(column: int) -> None:
-        _place(nodes, column, root.values(column), Thresholds(root.training, algorithm, column), found)
+        _place(tree, column, root.values(column), Thresholds(root.training, algorithm, column), found)
 
-    run_all(place, [column for column in nodes.tested() if root.training.categories[column] < 0], len(root.rows) * 4)
+    run_all(place, [column for column in tree.tested() if root.training.categories[column] < 0], len(root.rows) * 4)
     return found
 
 
-def _place(nodes: Nodes, column: int, values: Array, thresholds: Thresholds, found: Array) -> None:
+def _place(tree: GrowingTree, column: int, values: Array, thresholds: Thresholds, found: Array) -> None:
     threshold, value_of = native.floats(found), values.item
-    for node in range(nodes.count):
-        if nodes.column[node] == column:
-            threshold[node] = thresholds.between(value_of(nodes.below[node]), value_of(nodes.above[node]))
+    for node in range(tree.count):
+        if tree.column[node] == column:
+            threshold[node] = thresholds.between(value_of(tree.below[node]), value_of(tree.above[node]))
 
 
 def thresholds_between(training: TrainingSet, algorithm: Algorithm, column: int, below: Array, above: Array) -> Array:

@@ -16,11 +16,10 @@ from ..errors import InputError
 from ..phrases import listing
 from ..table.tree import EPSILON
 from ..threads import run_all
-from .entry import MOST_ROWS
+from .entry import MOST_CLASSES, MOST_ROWS
 from .layout import laid_out
-from .rows import Rows
+from .walk import Walk
 
-MOST_CLASSES = 1_000
 MOST_FRACTIONAL_CLASSES = 20
 MOST_TOTAL_WEIGHT = 1e15
 _ONE = np.float64(1).tobytes()
@@ -51,7 +50,10 @@ class TrainingSet:
         )
         # How many each column has, or -1 for a column of numbers.
         self.categories = [len(column.categories) if column.kind == "categorical" else -1 for column in data.columns]
-        self.is_many_valued = self._many_valued()
+        # These two are for rule 4.
+        many_valued = self._have_values(0.3 * self.total - EPSILON, declared_count=True)
+        self.is_many_valued = [False] * len(many_valued) if all(many_valued) else many_valued
+        self.is_identifier = self._have_values(max(13, 0.9 * len(rows)), declared_count=False)
 
     @cached_property
     def is_categorical(self) -> Array:
@@ -61,16 +63,13 @@ class TrainingSet:
     def root(self) -> Node:
         return Node(self, self._rows, self._weights)
 
-    def _many_valued(self) -> list[bool]:
-        """For rule 4: the categorical columns with 0.3 values or more for each row, unless all columns are such."""
-        many = [False] * len(self.categories)
-        fewest = 0.3 * self.total - EPSILON
-        for index, count in enumerate(self.categories):
-            if count >= fewest:
-                if not self.data.columns[index].declared:
-                    count = int(np.count_nonzero(np.bincount(self.root.values(index) + 1)[1:]))
-                many[index] = count >= fewest
-        return [False] * len(many) if all(many) else many
+    def _have_values(self, fewest: float, declared_count: bool) -> list[bool]:
+        """Whether each column has this many categories: in the rows or, if `declared_count`, as its source lists."""
+        found = [count >= fewest for count in self.categories]
+        for index in range(len(found) if any(found) else 0):
+            if found[index] and not (declared_count and self.data.columns[index].declared):
+                found[index] = bool(np.count_nonzero(np.bincount(self.root.values(index) + 1)[1:]) >= fewest)
+        return found
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,14 +109,14 @@ class Node:
 
     def distribute(self, branch_of_row: Array) -> dict[int, Node]:
         """Rule 6: the node that each branch leads to. A row whose branch is negative has a missing value."""
-        parts = self.for_hot_loops([]).parts(np.asarray(branch_of_row, np.intp))
+        parts = self.begin_walk([]).parts(np.asarray(branch_of_row, np.intp))
         return {branch: Node(self.training, self.rows[rows], weights) for branch, (rows, weights) in parts.items()}
 
-    def for_hot_loops(self, columns: Sequence[int]) -> Rows:
-        """These rows, numbered from 0, as the hot loops want them."""
+    def begin_walk(self, columns: Sequence[int]) -> Walk:
+        """A walk whose root holds these rows, numbered from 0, and can split on these columns."""
         training, categories = self.training, [self.training.categories[column] for column in columns]
         lists, layout = laid_out(lambda place: self.values(columns[place]), categories, self.labels, training.classes)
-        return Rows(lists, layout, training.classes, np.array(self.weights, float), np.empty(len(self.rows), np.int64))
+        return Walk(lists, layout, training.classes, np.array(self.weights, float), np.empty(len(self.rows), np.int64))
 
 
 def _weights_of(data: Dataset, rows: Array, sample_weight: Any, class_weight: Any) -> Array | None:

@@ -49,28 +49,29 @@ class WeakestLinks:
 
 
 def _links(tree: Tree) -> Array:
-    """For each node, the errors saved for each extra leaf when its turn comes to be the weakest link.
+    """For each node, the α (times n) at which it becomes a leaf or goes, found in one pass from the leaves up.
 
-    From the leaves up, each subtree has a heap of its turns, strongest first. A test that is weaker than some
-    turn below it goes before that turn comes, and takes that turn's savings and leaves with it.
+    A node starts with the errors that its own test saves, for its extra leaves. A link below it that is stronger
+    will still be there when the node goes, so the node takes on that link's savings and leaves. If a test saves 1
+    error and a test below it saves 5, both go at α = 6/2; if the one below saves 0.5, they go at 0.5 and then 1.
     """
     parent, errors = tree.parent.tolist(), errors_as_leaves(tree)
     savings = (errors - np.bincount(tree.parent[1:], errors[1:], len(tree))).tolist()
     branches = np.diff(tree.child_start).tolist()
     links = [0.0] * len(tree)
-    turns_below: dict[int, list[tuple[float, float, int]]] = {}
+    heap_below: dict[int, list[tuple[float, float, int]]] = {}
     for node in np.flatnonzero(tree.column != LEAF)[::-1].tolist():
-        saved, extra, turns = savings[node], branches[node] - 1, turns_below.pop(node, [])
-        while turns and (not extra or -turns[0][0] > saved / extra):
-            _, more_saved, more_extra = heapq.heappop(turns)
+        saved, extra, heap = savings[node], branches[node] - 1, heap_below.pop(node, [])
+        while heap and (not extra or -heap[0][0] > saved / extra):
+            _, more_saved, more_extra = heapq.heappop(heap)
             saved, extra = saved + more_saved, extra + more_extra
         if extra:
             links[node] = max(saved / extra, 0.0)
-            heapq.heappush(turns, (-links[node], saved, extra))
-        fewer, more = sorted((turns, turns_below.get(parent[node], [])), key=len)
-        for turn in fewer:
-            heapq.heappush(more, turn)
-        turns_below[parent[node]] = more
+            heapq.heappush(heap, (-links[node], saved, extra))
+        fewer, more = sorted((heap, heap_below.get(parent[node], [])), key=len)
+        for link in fewer:
+            heapq.heappush(more, link)
+        heap_below[parent[node]] = more
     for node in range(1, len(tree)):
         links[node] = min(links[node], links[parent[node]])
     return np.array(links)

@@ -7,9 +7,7 @@ import numpy as np
 from .. import native
 from ..buffers import Buffers, Floats
 from ..data.columns import Array
-
-EPSILON = 1e-6
-LEAF = -1
+from .constants import EPSILON, LEAF
 
 
 def pick(scores: Floats, start: int, count: int, tolerance: float) -> int:

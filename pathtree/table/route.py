@@ -8,6 +8,7 @@ from .. import native
 from ..buffers import Buffers, Floats
 from ..data.columns import Array
 from . import passes
+from .constants import EPSILON
 from .tree import LEAF, Tree
 
 try:
@@ -15,7 +16,6 @@ try:
 except ImportError:
     from .. import native as cython
 
-EPSILON = 1e-6
 # This many rows take each step together, so that the processor need not wait for one row's next node.
 ROWS_IN_STEP = 256
 # Missing values can send a row to every node, so fewer rows go together down a very large tree.

@@ -10,11 +10,9 @@ import numpy as np
 
 from ..data.columns import Array
 from ..errors import InputError
+from .constants import EPSILON as EPSILON
+from .constants import LEAF, NO_ANSWER
 from .passes import breadth_first, majorities, sum_from_leaves
-
-EPSILON = 1e-6
-LEAF = -1
-NO_ANSWER = -1
 
 
 def shares(weights: Array) -> Array:

@@ -10,8 +10,9 @@ import numpy as np
 
 from ..data.columns import Array, value_text
 from ..learn.algorithms import Algorithm
-from ..learn.fit import History, learn, learnt_table
+from ..learn.fit import learn, learnt_table
 from ..learn.grow import Progress
+from ..learn.history import History
 from ..learn.measures import entropy_of, gini_of
 from ..learn.scoring import Scores, Split, reason_to_stop, score_cuts, score_node, score_subsets
 from ..learn.thresholds import thresholds_between
@@ -217,7 +218,7 @@ class LearnerTrace(Trace):
             is_left_out = scores.average_gain is not None and self._training.is_many_valued[split.column]
             return "many-valued, so not in the average" if is_left_out else ""
         if split.is_offer:
-            return "gain below the average"
+            return "names, so it comes last" if scores.average_gain is None else "gain below the average"
         if split.tried and not is_categorical:
             return "no offer: the penalty takes all its gain"
         if self._rules.choice == "best" and self._rules.min_leaf <= self._training.lightest:

@@ -9,8 +9,8 @@ import numpy as np
 
 from ..data.columns import Array, value_text
 from ..learn.algorithms import Algorithm
-from ..learn.curve import CrossValidation
-from ..learn.fit import History
+from ..learn.cross_validation import CrossValidation
+from ..learn.history import History
 from ..learn.prune import PRUNING_ALLOWANCE, Decision
 from ..learn.weakest_link import WeakestLinks, errors_as_leaves
 from ..phrases import amount, counted

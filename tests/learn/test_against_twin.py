@@ -87,7 +87,7 @@ def test_pruning_is_explained_in_the_twins_order_with_its_estimates(holes):
 @pytest.mark.parametrize("holes", [0.0, 0.1])
 @pytest.mark.parametrize("algorithm", ["c45", "id3"])
 def test_subtrees_grown_on_other_threads_give_the_same_tree(monkeypatch, algorithm, holes):
-    monkeypatch.setattr(grow, "FEWEST_ENTRIES_TO_SHARE", 40)
+    monkeypatch.setattr(grow, "FEWEST_ENTRIES_TO_HAND_OFF", 40)
     monkeypatch.setattr("pathtree.threads.thread_count", lambda: 4)
     monkeypatch.setattr("pathtree.threads._WORTH_THREADS", 0)
     started, start = [], threads.Team.start

@@ -12,7 +12,7 @@ import pathtree
 from pathtree import Condition, PathTable, fit
 from pathtree.data.dataset import as_dataset
 from pathtree.learn.algorithms import CART
-from pathtree.learn.curve import _folds
+from pathtree.learn.cross_validation import folds_of
 from pathtree.learn.scoring import score_node, score_split
 from pathtree.learn.training import TrainingSet
 from pathtree.learn.weakest_link import WeakestLinks
@@ -187,7 +187,7 @@ def test_the_choice_is_that_of_a_plain_cross_validation(seed):
     curve = pathtree.pruning_curve(data, sample_weight=weights)
     points = curve.points[::-1]
     alphas = [math.sqrt(a.alpha * b.alpha) for a, b in zip(points, points[1:])] + [1]
-    errors, folds = np.zeros(len(points)), list(_folds(TrainingSet(data, weights).root))
+    errors, folds = np.zeros(len(points)), list(folds_of(TrainingSet(data, weights).root))
     assert sorted(row for _, held_out in folds for row in held_out.rows) == list(range(90))
     assert np.ptp([np.bincount(held_out.labels) for _, held_out in folds], axis=0).max() <= 1
 
@@ -234,7 +234,7 @@ def test_the_curve_marks_the_tree_that_fit_gives(options):
     chosen, table = pathtree.pruning_curve(X, y, **options).chosen, fit(X, y, **options)
     assert (chosen.paths, chosen.alpha) == (len(table), None)
     assert chosen.training_accuracy == pytest.approx(pathtree.evaluate(table, X, y).accuracy)
-    folds = _folds(TrainingSet(data).root)
+    folds = folds_of(TrainingSet(data).root)
     right = sum(pathtree.evaluate(fit(part.data, **options), data.take(rest.rows)).correct for part, rest in folds)
     assert chosen.cross_validated_accuracy == pytest.approx(right / 60)
 
@@ -249,6 +249,21 @@ def test_the_curve_as_text():
     assert "<td>0.975</td>" in curve._repr_html_()
     with pytest.raises(pathtree.InputError, match="at least two"):
         pathtree.pruning_curve([1], ["a"])
+
+
+@pytest.mark.parametrize(
+    ("rows", "names", "first"), [(40, 36, "size"), (40, 35, "name"), (13, 13, "size"), (12, 12, "name")]
+)
+def test_a_column_of_names_comes_last(rows, names, first):
+    X = {"name": [f"n{min(row, names - 1)}" for row in range(rows)], "size": np.arange(rows) // 4}
+    table = fit(X, np.arange(rows) < 5, "cart", prune=False)
+    assert table.paths[0].conditions[0].column == first and training_errors(table) == 0
+
+
+def test_copies_of_a_row_are_shuffled_like_any_others():
+    root = TrainingSet(as_dataset(np.arange(400) // 2, np.zeros(400, int))).root
+    together = sum(len(rest.rows) - len(set(rest.values(0))) for _, rest in folds_of(root))
+    assert 10 < together < 35
 
 
 @needs_shared

@@ -186,7 +186,7 @@ def test_class_weights_are_sample_weights_by_class(algorithm):
 
 
 def test_an_error_in_progress_ends_every_thread(monkeypatch):
-    monkeypatch.setattr("pathtree.learn.grow.FEWEST_ENTRIES_TO_SHARE", 100)
+    monkeypatch.setattr("pathtree.learn.grow.FEWEST_ENTRIES_TO_HAND_OFF", 100)
     monkeypatch.setattr("pathtree.threads.thread_count", lambda: 3)
     rng, before = np.random.default_rng(0), threading.active_count()
 
@@ -214,5 +214,5 @@ def test_a_hand_made_dataset_cannot_lead_compiled_code_astray(damage, categories
     target = pathtree.Column("y", "categorical", (0, 1))
     data = pathtree.Dataset((column,), (np.array([0, 1, 1, 0]),), target, np.array([0, 1, 1, 0]))
     assert len(fit(data)) == 2
-    with pytest.raises((InputError, IndexError)):
+    with pytest.raises((ValueError, IndexError)):
         fit(replace(data, **damage))

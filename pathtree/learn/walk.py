@@ -1,4 +1,4 @@
-"""The rows of the node at hand, on a walk down a tree and back. Rule 6: distribute them among a node's branches."""
+"""A walk down a tree and back, with the rows of the node at hand. Rule 6: distribute them among its branches."""
 
 from __future__ import annotations
 
@@ -9,30 +9,45 @@ import numpy as np
 from .. import native
 from ..buffers import Buffers
 from ..data.columns import Array
+from ..table.constants import EPSILON
 from . import entry
 from .layout import Layout
 
-EPSILON = 1e-6
 # `checkpoint` reports progress and lets Ctrl-C through. This is about a hundredth of a second.
 MOST_STEPS_BETWEEN_CHECKPOINTS = 2_000_000
 
 
 def _units_for(weight: float, fewest: float) -> float:
-    """The units in one: a power of two that brings this weight near 2**52, with no round total on the edge."""
+    """The units in one: a power of two that brings this weight to about 2**51, which a float holds exactly."""
     units_in_one = fewest
-    while 0 < weight * units_in_one < 1.7e15 and units_in_one < 1e300:
+    while 0 < weight * units_in_one < 1.7e15 and units_in_one < 1e300:  # no round total is near this edge
         units_in_one *= 2
     return units_in_one
 
 
-class Rows(Buffers):
+class Walk(Buffers):
     """A node has lists of entries: list 0 is its rows by label, and list `list_of[j]` its rows sorted by column j.
 
-    What describes a node is kept by depth, so nothing recurses. Distributing rearranges each list in place, branch
-    by branch, and a child is then a part of its parent's lists. Only a child that also gets rows with a missing
-    value needs lists of its own, on top of `entries`.
+    Distributing rearranges each list in place, keeping its order within each branch. With row c missing, and
+    rows a, d and e in the heavier branch:
 
-    A node's weights are added up in whole units, so that the order of the rows cannot change a sum.
+        a b c d e f   becomes   c | b f | a d e
+
+    A child is then a part of its parent's lists. Only a child that also gets rows with a missing value needs
+    lists of its own: here `b c f`, and later `a c d e`. These go on `top` of all the others in `entries`.
+
+    Nothing recurses. Instead these are kept for each depth on the way to the node at hand:
+
+        node                    its number in the tree that is being grown or pruned
+        start, stride, size     its list i is the `size` entries from `start + i * stride`
+        first_branch, branches  where its branches are in the `branch_...` arrays; the first is for missing values
+        heaviest, visited       its heaviest branch (the last of equals), and how many branches have been entered
+        first_missing           where `missing_weight` has the weights that its rows with a missing value came with
+        is_unweighted           whether each of its rows weighs 1
+        units_in_one            otherwise, weights are added up as whole numbers of tiny units, which is exact, so
+                                that the order of the rows cannot change a sum
+
+    A walk `comes_back` if it needs a node's rows again after its children, as pruning does.
     """
 
     def __init__(self, lists: Array, layout: Layout, classes: int, weights: Array, branch_of: Array) -> None:
@@ -51,10 +66,10 @@ class Rows(Buffers):
         self.checkpoint: Callable[[], object] = lambda: None
         self.steps_between_checkpoints = min(MOST_STEPS_BETWEEN_CHECKPOINTS, max(size * self.columns, 2_000))
         self.depth, self.steps, self.present_count, self.comes_back = 0, 0, 0, True
-        self.stride[0], self.size[0], self.top[0], self.is_whole[0], total = size, size, lists.size, True, 0.0
+        self.stride[0], self.size[0], self.top[0], self.is_unweighted[0], total = size, size, lists.size, True, 0.0
         for index in range(self.size[0]):
             total += self.weight[entry.row_of(self.entries[index])]
-            self.is_whole[0] &= self.weight[entry.row_of(self.entries[index])] == 1
+            self.is_unweighted[0] &= self.weight[entry.row_of(self.entries[index])] == 1
         self.units_in_one[0] = _units_for(total, 2.0)
 
     def _room_for_depth(self, depths: int) -> int:
@@ -63,7 +78,7 @@ class Rows(Buffers):
         self.size, self.top = self.ints("size", depths), self.ints("top", depths)
         self.first_branch, self.branches = self.ints("first_branch", depths), self.ints("branches", depths)
         self.heaviest, self.visited = self.ints("heaviest", depths), self.ints("visited", depths)
-        self.first_missing, self.is_whole = self.ints("first_missing", depths), self.ints("is_whole", depths)
+        self.first_missing, self.is_unweighted = self.ints("first_missing", depths), self.ints("is_unweighted", depths)
         self.are_columns_distributed = self.ints("are_columns_distributed", depths)
         self.units_in_one, self.node_weight = self.floats("units_in_one", depths), self.floats("node_weight", depths)
         return 0
@@ -108,10 +123,10 @@ class Rows(Buffers):
 
     def unit(self) -> float:
         """Where every row here weighs 1, so does the unit."""
-        return 1.0 if self.is_whole[self.depth] else 1 / self.units_in_one[self.depth]
+        return 1.0 if self.is_unweighted[self.depth] else 1 / self.units_in_one[self.depth]
 
     def _units_of(self, row: int) -> int:
-        return 1 if self.is_whole[self.depth] else entry.units_in(self.weight[row], self.units_in_one[self.depth])
+        return 1 if self.is_unweighted[self.depth] else entry.units_in(self.weight[row], self.units_in_one[self.depth])
 
     def weigh(self) -> None:
         """Find the node's `class_weight`, the classes that are `present`, its `total` weight and its `errors`."""
@@ -185,16 +200,16 @@ class Rows(Buffers):
     def _weigh_branches(self, missing: int, end: int) -> None:
         """Count each branch's rows, and leave its weight in `branch_share`."""
         entries, branch_of, sizes, units = self.entries, self.branch_of, self.branch_size, self.cursor
-        start, is_whole = self.start[self.depth], self.is_whole[self.depth]
+        start, is_unweighted = self.start[self.depth], self.is_unweighted[self.depth]
         for branch in range(missing, end):
             sizes[branch], units[branch] = 0, 0
         for position in range(start, start + self.size[self.depth]):
             row = entry.row_of(entries[position])
             sizes[missing + branch_of[row]] += 1
-            if not is_whole:
+            if not is_unweighted:
                 units[missing + branch_of[row]] += self._units_of(row)
         for branch in range(missing, end):
-            self.branch_share[branch] = sizes[branch] if is_whole else units[branch] * self.unit()
+            self.branch_share[branch] = sizes[branch] if is_unweighted else units[branch] * self.unit()
 
     def _rearrange(self, depth: int, start: int) -> None:
         """Put one list in the order of the branches, keeping its order within each."""
@@ -247,7 +262,7 @@ class Rows(Buffers):
         self.node[child], self.size[child] = self.branch_node[branch], self.branch_size[branch] + shared
         weight = self.branch_share[branch] * self.node_weight[parent]
         self.units_in_one[child] = _units_for(weight, self.units_in_one[parent])
-        self.is_whole[child] = self.is_whole[parent] and not shared
+        self.is_unweighted[child] = self.is_unweighted[parent] and not shared
         self.first_branch[child] = self.first_branch[parent] + self.branches[parent] + 1
         self.first_missing[child] = self.first_missing[parent] + missing
         if self.first_branch[child] + 2 > self.branch_room:
@@ -323,14 +338,14 @@ class Rows(Buffers):
         if 0 <= column < self.columns:
             self.closed_at[column] = 1
 
-    def detached(self) -> Rows:
+    def detached(self) -> Walk:
         """A copy whose root is the node at hand, for another thread."""
         starts = self.start[self.depth] + self.stride[self.depth] * np.arange(self.lists)
         lists = np.array([self.array("entries")[start : start + self.size[self.depth]] for start in starts])
         weights, branch_of = self.owned["weight"], self.owned["branch_of"]
-        if not self.is_whole[self.depth]:  # then other nodes have shares of its rows
+        if not self.is_unweighted[self.depth]:  # then other nodes have shares of its rows
             weights, branch_of = weights.copy(), branch_of.copy()
-        copy = Rows(lists, self.layout, self.classes, weights, branch_of)
+        copy = Walk(lists, self.layout, self.classes, weights, branch_of)
         copy.units_in_one[0] = self.units_in_one[self.depth]
         for column in range(self.columns):
             if not self.is_open(column):

@@ -9,7 +9,7 @@ cdef double EPSILON
 cdef double _units_for(double weight, double fewest) noexcept nogil
 
 @cython.final
-cdef class Rows(Buffers):
+cdef class Walk(Buffers):
     cdef public object checkpoint
     cdef readonly object layout
     cdef bint comes_back
@@ -17,7 +17,7 @@ cdef class Rows(Buffers):
     cdef Int lists, steps, steps_between_checkpoints, room, depths, branch_room, missing_room
     cdef readonly double total, majority_weight, errors
     cdef (Int*) entries, spare, cursor, branch_of, present, closed_at, list_of
-    cdef (Int*) node, start, stride, size, top, is_whole, are_columns_distributed
+    cdef (Int*) node, start, stride, size, top, is_unweighted, are_columns_distributed
     cdef (Int*) first_branch, branches, heaviest, visited, first_missing
     cdef (Int*) branch_code, branch_node, branch_start, branch_size
     cdef (double*) weight, class_weight, branch_share, missing_weight, units_in_one, node_weight
@@ -50,5 +50,5 @@ cdef class Rows(Buffers):
     cdef void _merge(self, Int parent, Int branch, Int number) noexcept nogil
     cdef int bring_columns(self) except -1 nogil
     cdef bint go_up(self) noexcept nogil
-    @cython.locals(copy=Rows)
-    cdef Rows detached(self)
+    @cython.locals(copy=Walk)
+    cdef Walk detached(self)

@@ -8,14 +8,14 @@ from .. import native
 from ..buffers import Buffers
 from ..data.columns import Array
 from ..table.builder import refuse_too_many_weights
+from ..table.constants import LEAF
 from ..table.passes import majorities
 from ..table.tree import Tree, arrange
-from .rows import Rows
+from .entry import MOST_CLASSES
+from .walk import Walk
 
-LEAF = -1
 
-
-class Nodes(Buffers):
+class GrowingTree(Buffers):
     """Node 0 is the root. `branch` is a node's category code, or 0 below a cut and 1 above it.
 
     A cut lies between the values of the rows `below` and `above`. A node's class weights are a run in `label`
@@ -25,7 +25,7 @@ class Nodes(Buffers):
 
     def __init__(self) -> None:
         Buffers.__init__(self)
-        self.count, self.weights, self.alsos = 0, 0, 0
+        self.count, self.weight_count, self.also_count = 0, 0, 0
         self._make_room(128, 256, 16)
         self.add(-1, 0)
 
@@ -54,28 +54,28 @@ class Nodes(Buffers):
         return node
 
     def add_category(self, node: int, code: int) -> int:
-        if self.alsos == self.also_room:
-            self._make_room(0, 0, 2 * self.alsos)
-        self.also_node[self.alsos], self.also_code[self.alsos] = node, code
-        self.alsos += 1
+        if self.also_count == self.also_room:
+            self._make_room(0, 0, 2 * self.also_count)
+        self.also_node[self.also_count], self.also_code[self.also_count] = node, code
+        self.also_count += 1
         return 0
 
     def _add_weight(self, label: int, weight: float) -> int:
-        if self.weights == self.weight_room:
-            self._make_room(0, 2 * self.weights, 0)
-        self.label[self.weights], self.weight[self.weights] = label, weight
-        self.weights += 1
+        if self.weight_count == self.weight_room:
+            self._make_room(0, 2 * self.weight_count, 0)
+        self.label[self.weight_count], self.weight[self.weight_count] = label, weight
+        self.weight_count += 1
         return 0
 
-    def keep_weights(self, node: int, rows: Rows) -> int:
-        """Those that `rows` has just found."""
-        self.first_weight[node], self.errors[node] = self.weights, rows.errors
-        for index in range(rows.present_count):
-            self._add_weight(rows.present[index], rows.class_weight[rows.present[index]])
-        self.end_weight[node] = self.weights
+    def keep_weights(self, node: int, walk: Walk) -> int:
+        """Those that the walk has just found."""
+        self.first_weight[node], self.errors[node] = self.weight_count, walk.errors
+        for index in range(walk.present_count):
+            self._add_weight(walk.present[index], walk.class_weight[walk.present[index]])
+        self.end_weight[node] = self.weight_count
         return 0
 
-    def graft(self, leaf: int, other: Nodes) -> int:
+    def graft(self, leaf: int, other: GrowingTree) -> int:
         """Put another tree in the place of a leaf."""
         offset = self.count - 1
         for source in range(other.count):
@@ -83,16 +83,16 @@ class Nodes(Buffers):
             node = self.add(parent + offset if parent else leaf, other.branch[source]) if source else leaf
             self.column[node], self.errors[node] = other.column[source], other.errors[source]
             self.below[node], self.above[node] = other.below[source], other.above[source]
-            self.first_weight[node] = self.weights
+            self.first_weight[node] = self.weight_count
             for index in range(other.first_weight[source], other.end_weight[source]):
                 self._add_weight(other.label[index], other.weight[index])
-            self.end_weight[node] = self.weights
-        for index in range(other.alsos):
+            self.end_weight[node] = self.weight_count
+        for index in range(other.also_count):
             self.add_category(other.also_node[index] + offset, other.also_code[index])
         return 0
 
     def majority(self, node: int) -> int:
-        weights = np.zeros((1, 1024))
+        weights = np.zeros((1, MOST_CLASSES))
         for index in range(self.first_weight[node], self.end_weight[node]):
             weights[0, self.label[index]] = self.weight[index]
         return int(majorities(weights)[0])
@@ -103,7 +103,7 @@ class Nodes(Buffers):
     def tree(self, thresholds: Array, classes: int) -> tuple[Tree, Array]:
         """The finished tree, and which of these nodes each of its nodes is."""
         parent, branch, column = [self.array(name)[: self.count] for name in ("parent", "branch", "column")]
-        also = [(self.also_node[index], self.also_code[index]) for index in range(self.alsos)]
+        also = [(self.also_node[index], self.also_code[index]) for index in range(self.also_count)]
         return arrange(parent, branch, column, thresholds, None, lambda kept: self._weights(kept, classes), None, also)
 
     def _weights(self, kept: Array, classes: int) -> Array:
