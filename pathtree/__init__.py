@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from .data.dataset import Dataset
     from .errors import InputError
     from .estimator import PathTreeClassifier
+    from .exercising.exercise import Exercise, write_exercises
+    from .exercising.making import exercises
     from .explanation import Explanation, explain
     from .files.datasets import read_data
     from .files.models import load, save
@@ -44,6 +46,8 @@ _NAMES_BY_MODULE = {
     "learn.curve": ["PruningCurve", "pruning_curve"],
     "learn.fit": ["fit"],
     "learn.measures": ["entropy", "gain", "gain_ratio", "gini"],
+    "exercising.exercise": ["Exercise", "write_exercises"],
+    "exercising.making": ["exercises"],
     "explanation": ["Explanation", "explain"],
     "marking": ["Finding", "Report", "check"],
     "render.export": ["export"],

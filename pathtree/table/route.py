@@ -33,10 +33,10 @@ class Router(Buffers):
         nodes, parents = np.arange(len(tree)), tree.parent[1:]
         is_inner = tree.column != LEAF
         tests_category = np.append(is_categorical, False)[tree.column]
-        sizes = {
-            len(array) for array in (cuts, tree.branch, tree.column, tree.weights, cuts if votes is None else votes)
-        }
-        if sizes != {len(tree)} or (np.diff(parents) < 0).any() or ((parents < 0) | (parents >= nodes[1:])).any():
+        shapes = {array.shape for array in (cuts, tree.parent, tree.branch, tree.column)}
+        shapes |= {array.shape[:-1] for array in (tree.weights, votes) if array is not None}
+        is_in_order = (np.diff(parents) >= 0).all() and ((parents >= 0) & (parents < nodes[1:])).all()
+        if shapes != {nodes.shape} or tree.parent[0] != -1 or not is_in_order:
             raise ValueError("These nodes are not a tree in breadth-first order.")
         self.place = self.ints_from("place", np.append(places, 0)[tree.column].clip(0))
         self.width, self.nodes = self.array("place").max() + 1, len(tree)
@@ -45,7 +45,7 @@ class Router(Buffers):
 
         # A numeric test leads on by [missing, low, high]. Where there is no branch, a node leads to itself.
         following, sides = nodes.repeat(3), nodes[1:][is_inner[parents] & ~tests_category[parents]]
-        following[3 * tree.parent[sides] + 1 + (tree.branch[sides] != 0)] = sides
+        following[3 * nodes[tree.parent[sides]] + 1 + (tree.branch[sides] != 0)] = sides
         self.following = self.ints_from("following", following)
 
         # A categorical test has its codes in ascending order, each beside the child that it leads to.
