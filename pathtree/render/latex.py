@@ -41,6 +41,11 @@ _REPLACEMENTS = {char: "\\" + char for char in "#$%&_{}"} | {
 }
 _SPECIAL = re.compile(r"[<>]=(?= )|log2\(|[#$%&_{}\\~^<>|\"`\[*]|[-'](?=[-'])|[^\x00-\x7f]")
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc"))
+_TYPEWRITER = {char: rf"\char{ord(char)}{{}}" for char in '<>_{}\\"|^~$'} | {
+    "'": r"\char13{}",
+    "`": r"\char18{}",
+    " ": "\\ ",
+}
 _BUILT_IN = "ßæÆøØœŒłŁ£€°±µ–—‘’“”"
 _CHARACTERS_ON_A_LINE, _NARROWEST_WRAPPED, _LINES_IN_ONE_PIECE = 88, 24, 35
 # In points: the room for a drawing on a page, and the least and the greatest size of its type.
@@ -73,7 +78,7 @@ def as_latex(blocks: Iterable[Block]) -> str:
         elif isinstance(block, Lines):
             parts.append("\\\\\n".join(map(latex_text, block.items)))
         elif isinstance(block, Code):
-            lines = (r"\mbox{}" + latex_text(line).replace(" ", "~") for line in block.lines)
+            lines = map(_as_typed, block.lines)
             parts.append("{\\ttfamily " + "\\\\\n".join(lines) + "\\par}")
         elif isinstance(block, Drawing):
             parts += [r"\nopagebreak", *_pictures(block)]
@@ -83,6 +88,13 @@ def as_latex(blocks: Iterable[Block]) -> str:
     # The standard fonts come only in a few sizes unless this package is loaded first.
     preamble = ("\\RequirePackage{fix-cm}\n" if packages else "") + _PREAMBLE + packages
     return preamble + "\\begin{document}\n" + "\n\n".join(parts) + "\n\\end{document}\n"
+
+
+def _as_typed(line: str) -> str:
+    """Each sign is the typewriter font's own, so that a reader can copy it. A long line wraps at its spaces."""
+    text = printable(line).lstrip(" ")
+    signs = (_TYPEWRITER.get(char) or latex_text(char) for char in text)
+    return r"\mbox{}" + "~" * (len(line) - len(line.lstrip(" "))) + "".join(signs)
 
 
 def _pictures(drawing: Drawing) -> Iterator[str]:

@@ -256,7 +256,7 @@ def test_code_keeps_its_spacing_and_stays_text():
     assert as_text(blocks) == "a<b\n===\n\n  x ``` <i>\ny\n"
     assert written(blocks, "markdown").endswith("````\n  x ``` <i>\ny\n````\n")
     assert all(part in written(blocks, "html") for part in ("<title>a&lt;b</title>", "<pre>  x ``` &lt;i&gt;\ny</pre>"))
-    assert r"\mbox{}~~x~" in written(blocks, "latex")
+    assert r"\mbox{}~~x\ \char18{}\char18{}\char18{}\ \char60{}i\char62{}" in written(blocks, "latex")
 
 
 def test_a_table_too_wide_for_paper_is_turned_or_divided():
@@ -283,3 +283,16 @@ def test_the_latex_compiles_and_stays_on_the_page(tmp_path, name):
     (tmp_path / "a.tex").write_text(explanation.render("latex"), "utf-8")
     run = subprocess.run(["pdflatex", "-halt-on-error", "a.tex"], cwd=tmp_path, capture_output=True, input=b"")
     assert run.returncode == 0 and b"Overfull" not in run.stdout, run.stdout[-2000:]
+
+
+def test_a_long_handout_lists_fewer_thresholds_and_breaks_long_tables_across_pages():
+    rng = np.random.default_rng(0)
+    explanation = explain(rng.random((200, 8)).round(4), rng.integers(2, size=200), "cart", prune=False)
+    assert "thresholds tried; the best 50:" in str(explanation.cut(depth=0))
+    (listed,) = set(re.findall(r"tried; the best (\d+):", str(explanation)))
+    assert 3 <= int(listed) < 20
+    wordy = [["1", "word " * 40]]
+    assert [r"\begin{longtable}" in written([Grid("ab", wordy * rows, "rl")], "latex") for rows in (10, 12)] == [
+        False,
+        True,
+    ]

@@ -20,6 +20,7 @@ from pathtree import (
     plot_thresholds,
     plot_tree,
 )
+from pathtree.learn.curve import CurvePoint
 from pathtree.render.diagram import LIT_COLOUR, class_colour, table_diagram
 from pathtree.render.layout import top_down
 from pathtree.render.plots import picture_bytes
@@ -174,3 +175,12 @@ def test_axes_show_categories_and_dates_as_such():
     assert [(label.get_text(), label.get_rotation()) for label in ax.get_yticklabels()] == [("p", 0), ("q", 0)]
     assert ax.get_xticklabels()[0].get_rotation() == 90 and not ax.collections[0].get_rasterized()
     assert ax.collections[1].get_offsets()[:, 0].tolist() == X["day"].astype("datetime64[s]").astype(float).tolist()
+
+
+def test_a_wide_tree_turns_sideways_in_tall_axes_and_many_paths_get_a_log_scale():
+    names = [f"value {code}" for code in range(12)]
+    _, ax = plt.subplots(figsize=(4, 6))
+    root, *leaves = plot_tree(fit({"x": names}, [0, 1] * 6, "id3"), ax=ax).patches
+    assert len({leaf.get_x() for leaf in leaves}) == 1 and leaves[0].get_x() > root.get_x()
+    points = CurvePoint(1, 1, 0.5, 0.5), CurvePoint(201, 0, 1, 0.6)
+    assert plot_pruning(pathtree.PruningCurve("cart", 500, 10, points, points[1])).get_xscale() == "log"
