@@ -140,7 +140,7 @@ def test_the_places_of_the_target_and_of_ignored_columns_are_remembered(shell):
 def test_an_empty_last_cell_does_not_turn_the_label_into_a_feature(shell):
     shell.fit(shell.write("0,1,5\n0,2,6\n1,8,5\n1,9,6\n") + " --target 0")
     assert "Every row ends in an empty cell" in shell.error("predict m.json " + shell.write("1,9,\n"))
-    assert shell.predict(shell.write("1,9,?\n")) == ["1"]
+    assert shell.predict(shell.write("1,9,?\n")) == shell.predict(shell.write("9,5\n")) == ["1"]
 
 
 def test_a_name_that_fits_two_columns_stops(shell):
