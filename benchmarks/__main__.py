@@ -2,7 +2,7 @@
 
 import sys
 
-from . import commands, coursework, fitting, predicting, scaling
+from . import commands, coursework, fitting, predicting, scaling, uncompiled
 
 SECTIONS = {
     "peers": fitting.peers,
@@ -13,6 +13,7 @@ SECTIONS = {
     "commands": commands.commands,
     "scaling": scaling.scaling,
     "diff": scaling.diffs,
+    "uncompiled": uncompiled.uncompiled,
 }
 
 if unknown := set(sys.argv[1:]) - set(SECTIONS):

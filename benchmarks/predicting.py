@@ -10,6 +10,7 @@ import pandas as pd
 import polars as pl
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
+from sklearn.tree import DecisionTreeClassifier
 
 import pathtree
 from pathtree import matlab
@@ -48,6 +49,8 @@ def predict() -> None:
 
 
 def _numeric_interfaces(training: Any, y: Any, X: Any, table: Any, tree: Any) -> None:
+    stump, small = pathtree.fit(training, y, max_depth=2), DecisionTreeClassifier(max_depth=2).fit(training, y)
+    _line("noisy, a tree of depth 2", partial(stump.predict, X), partial(small.predict, X))
     _line("noisy, predict_proba", partial(table.predict_proba, X), partial(tree.predict_proba, X))
     narrow, frame = X.astype(np.float32), pd.DataFrame(X)
     _line("noisy, float32", partial(table.predict, narrow), partial(tree.predict, narrow))

@@ -47,6 +47,14 @@ def _jobs(paths: int, folder: Path) -> dict[str, Callable[[], Any]]:
     jobs["save"], jobs["load"] = lambda: pathtree.save(replace(table), model), partial(pathtree.load, model)
     jobs["diff with itself"] = lambda: pathtree.diff(replace(table), replace(table)).verdict
     jobs["explain, to text"] = lambda: str(pathtree.explain(data.X, data.y))
+    jobs["explain, as a lesson"] = lambda: pathtree.explain(data.X, data.y).render("html")
+    jobs["fit cart"] = partial(pathtree.fit, data.X, data.y, "cart")
+    jobs["pruning_curve"] = partial(pathtree.pruning_curve, data.X, data.y)
+    jobs["fit with max_paths=50"] = partial(pathtree.fit, data.X, data.y, max_paths=50)
+    few = numeric(6 * paths, columns=8)
+    text = pathtree.export(pathtree.fit(few.X, few.y, "cart", prune=False), "tree")
+    jobs["check, from text"] = lambda: pathtree.check(text, few.X, few.y, "cart").right
+    jobs["exercises (20 and 200)"] = partial(pathtree.exercises, count=paths // 25)
     X = np.abs(data.X[:, :8])
     jobs["explain construct_tree, to text"] = lambda: str(
         pathtree.explain(X, (X > 0.6).sum(axis=1) > 4, "construct_tree")

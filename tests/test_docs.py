@@ -1,4 +1,7 @@
-"""The examples in the docs give the output that they show. "..." stands for any text."""
+"""The examples in the docs give the output that they show. "..." stands for any text.
+
+A command must exit with 0, unless a comment after it says "# exit status N".
+"""
 
 import doctest
 import importlib
@@ -25,10 +28,10 @@ def blocks(page):
     return re.findall(r"^```(pycon|console)\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
 
 
-def output_of(command):
+def outcome_of(command):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "env": {**os.environ, "PATH": path}}
-    return subprocess.run(command, shell=True, text=True, **options).stdout
+    return subprocess.run(command, shell=True, encoding="utf-8", **options)
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
@@ -43,8 +46,9 @@ def test_examples(page, tmp_path, monkeypatch):
             names = test.globs
             continue
         for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE):
-            printed = output_of(command)
-            assert doctest.OutputChecker().check_output(shown, printed, FLAGS), f"{command}\n{printed}"
+            done, status = outcome_of(command), re.search(r"# exit status (\d)$", command)
+            assert doctest.OutputChecker().check_output(shown, done.stdout, FLAGS), f"{command}\n{done.stdout}"
+            assert done.returncode == (int(status[1]) if status else 0), command
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
