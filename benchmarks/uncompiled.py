@@ -19,9 +19,9 @@ from benchmarks.shapes import numeric
 warnings.simplefilter("ignore")
 small, large = numeric(1_000), numeric(20_000)
 table = pathtree.fit(small.X, small.y)
-for job in (lambda: pathtree.fit(small.X, small.y), lambda: pathtree.fit(large.X, large.y), lambda: table.predict(large.X)):
+for job, *data in [(pathtree.fit, small.X, small.y), (pathtree.fit, large.X, large.y), (table.predict, large.X)]:
     start = time.perf_counter()
-    job()
+    job(*data)
     print(time.perf_counter() - start)
 """
 

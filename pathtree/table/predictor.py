@@ -20,6 +20,7 @@ from .tree import LEAF, NO_ANSWER, Tree, shares
 _BLOCK_ROWS = 16_384
 _BLOCK_CELLS = 1 << 19
 _STEPS_OF_A_ROW = 15
+_FLOATS = np.dtype(np.float64), np.dtype(np.float32)
 
 
 class Predictor:
@@ -55,11 +56,11 @@ class Predictor:
     def labels(self, frame: Frame, positions: Sequence[int]) -> Array:
         block_at, starts = self._blocks(frame, positions)
         if len(starts) == 1:
-            return block_at(0).labels(self.node_label)
+            return block_at(0).labels()
         labels = np.empty(frame.rows, np.intp)
 
         def answer(start: int) -> None:
-            labels[start : start + starts.step] = block_at(start).labels(self.node_label)
+            labels[start : start + starts.step] = block_at(start).labels()
 
         run_all(answer, starts, frame.rows * _STEPS_OF_A_ROW)
         return labels
@@ -122,11 +123,12 @@ class Predictor:
             if short:
                 cuts = np.where(np.isin(tree.column, short), tree.cut_in(dtype), cuts)
         is_categorical = np.array([column.is_categorical for column in self._columns], bool)
-        router = Router(tree, cuts, is_categorical, np.array(places, np.intp), self._votes if self._fallback else None)
+        votes = self._votes if self._fallback else None
+        router = Router(tree, cuts, is_categorical, np.array(places, np.intp), self.node_label, votes)
         self._routers[key] = router
         return router
 
 
 def _can_be_read_in_place(matrix: Array) -> bool:
     flags = matrix.flags
-    return matrix.dtype.char in "df" and matrix.dtype.isnative and flags.c_contiguous and flags.aligned
+    return matrix.dtype in _FLOATS and flags.c_contiguous and flags.aligned

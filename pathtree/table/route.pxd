@@ -10,7 +10,7 @@ cdef double EPSILON
 cdef class Router(Buffers):
     cdef readonly Int width, nodes, classes
     cdef bint divides
-    cdef (Int*) place, is_categorical, first_child, following, first_code, child
+    cdef (Int*) place, label, is_categorical, first_child, following, first_code, child
     cdef (double*) cut, code, share, votes, all_votes
     cdef inline Int child_for_category(self, Int node, double code) noexcept nogil
 
@@ -31,6 +31,6 @@ cdef class Block(Buffers):
     cdef Int _divide(self, Int first, Int end) except -1 nogil
     cdef void _blend(self, Int first_row, Int rows, Int pieces, double* blends) noexcept nogil
     cdef Int _answer(self, Int first_row, double* blends) except -1 nogil
-    cpdef labels(self, node_labels)
+    cpdef labels(self)
     @cython.locals(classes=Int)
     cpdef probabilities(self, node_probabilities, out)

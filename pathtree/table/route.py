@@ -25,10 +25,12 @@ MOST_PIECES = 4_000_000
 class Router(Buffers):
     """A tree, ready for blocks of rows that hold its column j at `places[j]`.
 
-    `votes` are the class weights that each node answers with. Without them a row stops at a missing value.
+    Each node answers with its label, or with `votes`, its class weights. Without those a row stops at a missing value.
     """
 
-    def __init__(self, tree: Tree, cuts: Array, is_categorical: Array, places: Array, votes: Array | None) -> None:
+    def __init__(
+        self, tree: Tree, cuts: Array, is_categorical: Array, places: Array, labels: Array, votes: Array | None
+    ) -> None:
         Buffers.__init__(self)
         nodes, parents = np.arange(len(tree)), tree.parent[1:]
         is_inner = tree.column != LEAF
@@ -41,6 +43,7 @@ class Router(Buffers):
         self.place = self.ints_from("place", np.append(places, 0)[tree.column].clip(0))
         self.width, self.nodes = self.array("place").max() + 1, len(tree)
         self.cut, self.is_categorical = self.floats_from("cut", cuts), self.ints_from("categorical", tests_category)
+        self.label = self.ints_from("label", labels.reshape(len(tree)))
         self.first_child = self.ints_from("first_child", parents.searchsorted(np.arange(len(tree) + 1)) + 1)
 
         # A numeric test leads on by [missing, low, high]. Where there is no branch, a node leads to itself.
@@ -93,7 +96,7 @@ class Block(Buffers):
             self.singles = native.singles(self.owned["cells"])
         else:
             self.doubles = native.floats(self.owned["cells"])
-        self.together = max(1, min(self.rows, ROWS_IN_STEP, MOST_PIECES // router.nodes))
+        self.together = max(1, min(self.rows, ROWS_IN_STEP, MOST_PIECES // self.router.nodes))
         self._make_room(self.together)
 
     def _make_room(self, pieces: int) -> int:
@@ -167,10 +170,10 @@ class Block(Buffers):
                 for label in range(classes):
                     blends[start + label] += share * votes[node * classes + label]
 
-    def labels(self, node_labels: Array) -> Array:
+    def labels(self) -> Array:
         """For each row, the label of the node where it rests or, if it is divided, the most probable class."""
-        own_labels = np.ascontiguousarray(node_labels, np.int64).reshape(self.router.nodes)
-        label_of, labels, classes = native.ints(own_labels), self.ints("labels", self.rows), self.router.classes
+        found = np.empty(self.rows, np.int64)
+        label_of, labels, classes = self.router.label, native.ints(found), self.router.classes
         blends, first = self.floats("blends", self.together * classes), 0
         with cython.nogil:
             while first < self.rows:
@@ -181,7 +184,7 @@ class Block(Buffers):
                     else:
                         labels[first + index] = passes.pick(blends, index * classes, classes, EPSILON)
                 first += rows
-        return self.array("labels")
+        return found
 
     def probabilities(self, node_probabilities: Array, out: Array) -> None:
         """Fill `out`, which is rows x classes."""
