@@ -92,8 +92,8 @@ def test_why_a_node_is_a_leaf(X, y, settings, reason):
 
 
 def test_why_a_column_loses():
-    def verdicts(X, y, algorithm):
-        return [candidate.verdict for candidate in explain(X, list(y), algorithm).steps[0].candidates]
+    def verdicts(X, y, algorithm, **settings):
+        return [candidate.verdict for candidate in explain(X, list(y), algorithm, **settings).steps[0].candidates]
 
     X = {"good": list("pppqqq"), "few": list("pqqqqq"), "ends": [1, 2, 2, 2, 2, 2], "weak": [1, 3, 5, 2, 4, 6]}
     assert verdicts(X, "aaabbb", "c45") == [
@@ -102,6 +102,7 @@ def test_why_a_column_loses():
         "no offer: no cut leaves 2 rows on each side",
         "no offer: the penalty takes all its gain",
     ]
+    assert verdicts({"few": list("pqqq"), "x": [1, 1, 2, 2]}, "aabb", "cart", min_leaf=2)[0].startswith("no offer")
     assert verdicts({"same": [1, 1], "x": [1, 2]}, "ab", "cart") == ["cannot divide these rows", "wins"]
 
 

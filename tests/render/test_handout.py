@@ -12,8 +12,10 @@ from pathtree import explain
 from pathtree.render.data_table import data_blocks
 from pathtree.render.document import Code, Heading, as_text, written
 from pathtree.render.grid import Grid
+from pathtree.render.latex import latex_text
 from pathtree.render.pruning_text import sequence_blocks
-from pathtree.teach.trace import NestedTree
+from pathtree.teach.trace import NestedTree, entropy_formula
+from pathtree.teach.working import gini_formula
 
 from ..generators import ODD_NAMES
 from ..support import EXAMPLES, needs
@@ -180,7 +182,7 @@ def test_the_weakest_link_sequence_and_the_reason_for_the_choice():
         """
         α paths training errors held-out errors nodes made leaves
         0 27 1 24 9
-        0.0167 6 14 27 6, 49
+        0.0167 6 14 24 6, 49
         0.025 2 20 20 chosen 2
         0.117 1 27 27 1
         Result
@@ -249,6 +251,15 @@ def test_every_format_draws_the_tree():
     words = re.findall(r"\\node\[.*?\) \{(.*)\};", latex)
     assert words[:3] == ["outlook?", "5 : 9", "1"] and words[-8:-4] == [r"$\le$ 75", "yes", "0 : 2", "7"]
     assert [latex.count(part) for part in (r"\path[test]", r"\path[leaf]", r"\draw ")] == [3, 5, 7]
+
+
+def test_latex_spells_accents_and_names_the_letters_that_it_lacks():
+    assert latex_text("é й ß") == r"\'{e} \codepoint{0439} ß"
+
+
+def test_a_formula_of_many_classes_is_cut_short():
+    assert gini_formula([1] * 31) == "1 - " + "(1/31)² - " * 30 + "..."
+    assert entropy_formula([1] * 31) == "-" + "1/31 log2(1/31) - " * 30 + "..."
 
 
 def test_code_keeps_its_spacing_and_stays_text():

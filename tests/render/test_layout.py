@@ -102,6 +102,7 @@ def test_long_words_are_broken_or_shortened():
     colours = Condition("c", "in", ("red", "green", "blue", "yellow"))
     assert lines("physician-fee-freeze?", colours) == [["physician-", "fee-freeze?"], ["{red, green, blue,", "yellow}"]]
     assert lines("physician-fee-freeze?", colours, left_to_right) == [["physician-fee-freeze?"], [colours.edge_text]]
+    assert lines("an-adoption-of-the-budget", colours)[0] == ["an-adoption-", "of-the-budget"]
     assert lines("x" * 40, Condition("c", "=", "y" * 40)) == [[f"{'x' * 23}…{'x' * 8}"], [f"{'y' * 23}…{'y' * 8}"]]
     assert lines("a", Condition("c", ">=", 86401, "date"))[1] == [">= 1970-01-02 00:00:01"]
     assert lines("a", Condition("c", "in", tuple(range(100))))[1][4:] == ["19, 20, 21, 22,", "… 77 more}"]
@@ -167,3 +168,38 @@ def test_svg_and_tikz_draw_what_the_layout_says():
     assert rf"\path[leaf] ({x:.2f},{y:.2f}) rectangle ({x + width:.2f},{y + height:.2f});" in tikz
     assert rf"\fontsize{{8.5}}{{0}}\sffamily] at ({middle:.2f},{line + 0.33 * 0.85:.2f}) {{3 : 0}};" in tikz
     assert tikz.count(r"\draw[removed]") == tikz.count(r"\path[removed, leaf]") == tikz.count("class1!45") == 1
+
+
+def test_cousins_stand_farther_apart_than_siblings_and_the_margins_are_even():
+    family = [(0, None), (1, 0), (2, 1), (3, 1), (4, 0), (5, 4), (6, 4)]
+    layout = top_down([DiagramNode(key, parent, None, "a", [1], False) for key, parent in family])
+    leaves = [layout.nodes[key].frame for key in (2, 3, 5, 6)]
+    assert [b.x - a.x - a.width for a, b in pairwise(leaves)] == pytest.approx([0.6, 1.4, 0.6])
+    assert leaves[0].x == pytest.approx(0.7) == layout.width - leaves[-1].x - leaves[-1].width
+    assert layout.nodes[0].frame.y == 0.8 == pytest.approx(layout.height - leaves[0].y - leaves[0].height)
+
+
+@pytest.mark.parametrize(
+    ("arrange", "size", "frame", "edge", "branch"),
+    [
+        (
+            top_down,
+            [10.2, 13.05],
+            [1.2, 7.67, 3.1, 3.48],
+            [[5.1, 4.28], [5.1, 4.28], [2.75, 5.62], [2.75, 7.67]],
+            [0.94, 5.62, 3.61, 1.25],
+        ),
+        (
+            left_to_right,
+            [20.05, 5.1],
+            [12.02, 0.55, 3.9, 1.85],
+            [[6.16, 2.55], [6.76, 2.55], [6.76, 1.48], [12.02, 1.48]],
+            [7.36, 0.85, 3.61, 1.25],
+        ),
+    ],
+)
+def test_the_measures_of_a_stump(arrange, size, frame, edge, branch):
+    layout = arrange(STUMP)
+    low = layout.nodes[1]
+    found = (layout.width, layout.height), low.frame, low.edge, low.branch[0].area
+    assert [np.round(figures, 2).tolist() for figures in found] == [size, frame, edge, branch]

@@ -91,6 +91,9 @@ def test_regions_have_the_colour_of_the_prediction():
     rows = [[outlook, 0, humidity, True] for outlook in ("overcast", "rainy", "sunny") for humidity in (75, 76)]
     assert is_yes.ravel().tolist() == (table.predict(rows) == "yes").tolist()
     assert ax.get_title() == "at windy = TRUE"
+    assert ax.get_ylim()[0] == -0.5 and 2.7 < ax.get_ylim()[1] < 3.1  # a strip for the legend, above the three outlooks
+    fixed = {"outlook": "overcast", "windy": True}
+    assert plot_regions(table, [1, 2], fixed=fixed).get_title() == "at outlook = overcast, windy = TRUE"
 
 
 def test_regions_follow_sets_and_strict_cuts():
