@@ -106,7 +106,7 @@ class Marker:
 
     def mark_file(self, path: str | os.PathLike[str], variable: str | None = None) -> Report:
         if os.path.isdir(path) or suffix_of(path) == ".m":
-            raise InputError("Code is not run unless you ask: give the folder of .m files to pathtree check --run.")
+            raise InputError("Expected a tree's file. A folder of .m files is run only by pathtree check --run.")
         return self.mark(read_model(read_bytes(path), suffix_of(path), variable, self.data.target))
 
     def mark_text_or_absent_file(self, text: str) -> Report:

@@ -1,10 +1,10 @@
 """The judge agrees with a plain one on trees that are grown at random, spoilt at one node, or grown by a mistake."""
 
-import os
 import random
 from collections import Counter
 from dataclasses import replace
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -12,7 +12,7 @@ import pathtree
 
 from . import plain
 
-EXAMPLES = int(os.environ.get("PATHTREE_EXAMPLES", 60))
+pytestmark = pytest.mark.parametrize("examples", [60, pytest.param(500, marks=pytest.mark.slow)])
 
 
 def exercise(rng):
@@ -40,11 +40,11 @@ def checked(tree, columns, labels, rules):
     return report
 
 
-def for_many_seeds(case):
+def for_many_seeds(case, examples):
     """Run the case, and count what it reports."""
     reached = Counter()
 
-    @settings(max_examples=EXAMPLES)
+    @settings(max_examples=examples)
     @given(st.integers(0, 2**32))
     def run(seed):
         reached.update(case(random.Random(seed)))
@@ -53,7 +53,7 @@ def for_many_seeds(case):
     return reached
 
 
-def test_any_tree_grown_with_random_ties_and_thresholds_is_right():
+def test_any_tree_grown_with_random_ties_and_thresholds_is_right(examples):
     def case(rng):
         columns, labels, rules = exercise(rng)
         rows = plain.rows_of(columns, labels)
@@ -66,7 +66,7 @@ def test_any_tree_grown_with_random_ties_and_thresholds_is_right():
         if plain.findings(tree, rows, rules) != plain.findings_under(tree, rows, plain.readings(rules)[0]):
             yield "another reading"
 
-    reached = for_many_seeds(case)
+    reached = for_many_seeds(case, examples)
     assert min(reached[what] for what in ("id3", "cart", "<", "<=", "in", "tie", "another reading")) >= 3, reached
 
 
@@ -88,7 +88,7 @@ def spoilt_nodes(node, part, path, rules, rows, rng):
                 yield kind, split.tests
 
 
-def test_one_node_made_worse_is_found_there():
+def test_one_node_made_worse_is_found_there(examples):
     def case(rng):
         columns, labels, rules = exercise(rng)
         rows = plain.rows_of(columns, labels)
@@ -107,11 +107,11 @@ def test_one_node_made_worse_is_found_there():
             assert [list(map(str, each.conditions)) for each in found] == [where] or len(plain.readings(rules)) > 1
             yield from (each.kind for each in found)
 
-    reached = for_many_seeds(case)
+    reached = for_many_seeds(case, examples)
     assert len(reached) == 6 and min(reached.values()) >= 5, reached
 
 
-def test_a_tree_grown_with_a_known_mistake_is_right_or_gets_that_cause():
+def test_a_tree_grown_with_a_known_mistake_is_right_or_gets_that_cause(examples):
     def case(rng):
         columns, labels, rules = exercise(rng)
         for mistake in rng.sample([*plain.MISTAKES, *(name for name in plain.CRITERIA if name != rules.criterion)], 3):
@@ -121,5 +121,5 @@ def test_a_tree_grown_with_a_known_mistake_is_right_or_gets_that_cause():
             assert report.right or mistake in report.causes
             yield from [] if report.right else [mistake]
 
-    reached = for_many_seeds(case)
+    reached = for_many_seeds(case, examples)
     assert len(reached) == 7 and min(reached.values()) >= 2, reached

@@ -157,6 +157,17 @@ def test_by_gain_ratio_cuts_may_be_chosen_by_gain():
     assert "(cuts by gain)" in str(reports[1])
 
 
+def test_cuts_that_tie_in_gain_may_give_either_column_the_best_ratio():
+    """The cuts of x at 0 and at 3 have the ratios 0.517 and 0.311, and k has 0.380."""
+    X, y = {"x": list(range(7)), "k": [*"rrpqqpq"]}, [*"acbcbab"]
+    for tree in ("x <= 0: a\nx > 0: b", "x <= 3: c\nx > 3: b", "k = p: a\nk = q: b\nk = r: a"):
+        assert kinds(tree, X, y, criterion="gain_ratio", max_depth=1) == []
+
+
+def test_float32_is_compared_as_in_predict():
+    assert kinds("x0 <= 0.1: a\nx0 > 0.1: b", np.array([[0.1], [0.2]], np.float32), [*"ab"]) == []
+
+
 def test_close_scores_get_the_digits_that_tell_them_apart():
     y = [0] * 500 + [1] * 500
     X = {"a": ["p"] * 300 + ["q"] * 500 + ["p"] * 200, "b": ["p"] * 299 + ["q"] * 502 + ["p"] * 199}
@@ -210,7 +221,7 @@ def test_the_data_settles_what_a_word_means(tree, X, y):
         ("absent.txt", "^There is no file named 'absent.txt', and as text it is not a tree.$"),
         ("{'windy': 1", "^Line 1: expected ',' or '}'"),
         (EXAMPLES / "today.csv", "today.csv: Line 1: expected a branch"),
-        (str(EXAMPLES), "examples: Code is not run unless you ask"),
+        (str(EXAMPLES), "examples: Expected a tree's file"),
         (pathtree.fit([[0], [1]], ["no", "yes"]), "^The tree has 1 column without names, but the data has 4.$"),
         (3, "^check takes a table, a dictionary, a path or a tree's text, not 3.$"),
     ],

@@ -114,6 +114,7 @@ def test_awkward_values(text, expected):
         ("a = p\n b = x: no\nand now\na = q: no\na = r: yes\na = s: yes", "Line 3: expected a branch"),
         (f"{TYPED}\n\n  wet high: nop", "Line 6: expected a branch"),
         ("a = p: 0\na q\n b = x: 1\n b = y: 2", "Line 2: expected a branch"),
+        ("windy = p: 1\nwindy = q: 1\nvindy r: 0", "Line 3: expected a branch"),
         ("a 2: yes\na > 2: no", "Line 1: expected a branch"),
         ("a <= 2: 1\na > 2: 0\nb > 2: 0", "Line 3: expected another branch"),
         ("if a = p then go = 1\nif a is q then go = 2", "Line 2: expected a branch"),

@@ -104,9 +104,9 @@ class Division(Remembering):
 def _branch_of_row(column: Column, values: Array, conditions: Sequence[Condition]) -> Array:
     if not column.is_categorical:
         branches = np.where(values == values, len(conditions), MISSING)
-        values = values if values.dtype.kind != "f" else values.astype(float, copy=False)
-        for branch, condition in enumerate(conditions):
-            branches[_HOLDS[condition.operator](values, condition.value)] = branch
+        with np.errstate(over="ignore"):  # float32 is compared in float32, as in `predict`
+            for branch, condition in enumerate(conditions):
+                branches[_HOLDS[condition.operator](values, condition.value)] = branch
         return branches
     branch_of_code = np.full(len(column.categories) + 1, len(conditions))
     branch_of_code[-1] = MISSING
