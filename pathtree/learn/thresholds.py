@@ -34,7 +34,11 @@ def _place(tree: GrowingTree, column: int, values: Array, thresholds: Thresholds
 
 
 def thresholds_between(training: TrainingSet, algorithm: Algorithm, column: int, below: Array, above: Array) -> Array:
-    return np.array([*map(Thresholds(training, algorithm, column).between, below.tolist(), above.tolist())], float)
+    """For scoring node after node: the training set keeps each column's sorted values for the next."""
+    key = column, algorithm.thresholds
+    if key not in training.thresholds:
+        training.thresholds[key] = Thresholds(training, algorithm, column)
+    return np.array([*map(training.thresholds[key].between, below.tolist(), above.tolist())], float)
 
 
 def _midpoint(low: float, high: float) -> float:

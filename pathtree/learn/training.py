@@ -50,6 +50,7 @@ class TrainingSet:
         )
         # How many each column has, or -1 for a column of numbers.
         self.categories = [len(column.categories) if column.kind == "categorical" else -1 for column in data.columns]
+        self.thresholds: dict[tuple[int, str], Any] = {}
         # These two are for rule 4.
         many_valued = self._have_values(0.3 * self.total - EPSILON, declared_count=True)
         self.is_many_valued = [False] * len(many_valued) if all(many_valued) else many_valued
