@@ -1,17 +1,32 @@
 """Octave's arithmetic, to the last bit, because the last bit settles ties.
 
 Sums run from left to right (NumPy's are pairwise, and Python's own `sum` compensates), and logarithms come
-from the C library through `math.log2` (`np.log2` varies with the processor).
+from `log2` below (`np.log2` varies with the processor).
 """
 
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from ..data.columns import Array
+
+
+@lru_cache(1 << 16)
+def nearest_log2(number: float) -> float:
+    """The float nearest to the true logarithm."""
+    from decimal import Context, Decimal
+
+    digits = Context(30)
+    return float(digits.divide(Decimal(number).ln(digits), Decimal("0.693147180559945309417232121458")))
+
+
+# The ports follow Octave on Linux, whose log2 is nearly always the nearest float. Python's on Windows often is not.
+log2 = math.log2 if sys.platform == "linux" else nearest_log2
 
 
 def add_up(terms: Iterable[float]) -> float:
@@ -23,7 +38,7 @@ def add_up(terms: Iterable[float]) -> float:
 
 def entropy(weights: Iterable[float]) -> float:
     """-sum(w .* log2(w)) over the non-zero w. A single share gives -0.0, and that sign matters."""
-    return -add_up([weight * math.log2(weight) for weight in weights if weight])
+    return -add_up([weight * log2(weight) for weight in weights if weight])
 
 
 def divide(numerator: float, denominator: float) -> float:

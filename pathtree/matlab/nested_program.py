@@ -17,6 +17,7 @@ from .arithmetic import (
     divide,
     entropy,
     first_maximum,
+    log2,
     rows_by_value,
 )
 from .inputs import CATEGORICAL, NUMERICAL, column_types, training_data
@@ -135,7 +136,7 @@ def gain_and_split(J: Sequence[Sequence[float]]) -> tuple[float, float]:
     """
     by_value = [add_up(column) for column in zip(*J)]
     conditional_entropy = add_up(
-        [joint * math.log2(1 / (joint / total)) for row in J for joint, total in zip(row, by_value) if joint]
+        [joint * log2(1 / (joint / total)) for row in J for joint, total in zip(row, by_value) if joint]
     )
     return entropy([add_up(row) for row in J]) - conditional_entropy, entropy(by_value)
 
@@ -149,7 +150,7 @@ def blind_gain_and_split(left: int, right: int, n_0: int, n_1: int) -> tuple[flo
     """
     total = 0.0
     for side in (left, right):
-        total = add_repeatedly(total, side * math.log2(side) if side else 0.0, n_0 + n_1)
+        total = add_repeatedly(total, side * log2(side) if side else 0.0, n_0 + n_1)
     return entropy([(left + right) * n_0, (left + right) * n_1]), -total
 
 

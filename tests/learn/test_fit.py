@@ -162,7 +162,7 @@ def test_an_id3_node_that_is_lighter_than_any_row_is_a_leaf():
 
 
 @pytest.mark.parametrize("algorithm", ["id3", "c45", "cart"])
-@pytest.mark.parametrize("pair", [(0.1, 0.2), (0.7, 0.9), (1.0, float(np.nextafter(np.float32(1), 2)))])
+@pytest.mark.parametrize("pair", [(0.1, 0.2), (0.7, 0.9), (1.0, float(np.nextafter(np.float32(1), np.float32(2))))])
 def test_float32_and_its_decimals_get_the_same_labels(pair, algorithm):
     double, labels = np.repeat(pair, 2), list("aabb")
     single = double.astype(np.float32)

@@ -1,5 +1,7 @@
 """The port against everything that was recorded from the originals, with no tolerance."""
 
+import math
+
 import pytest
 
 from pathtree.matlab import (
@@ -11,6 +13,7 @@ from pathtree.matlab import (
     tree_fit,
     tree_predict,
 )
+from pathtree.matlab.arithmetic import nearest_log2
 
 from ..support import RECORDED, needs_shared, numerical_cols, unpadded
 
@@ -50,3 +53,9 @@ def test_tree_fit(case):
 @needs_shared
 def test_the_real_recordings_are_among_the_cases():
     assert len(RECORDED) == 450 + 14
+
+
+def test_the_log2_that_other_systems_use_is_nearly_always_the_c_librarys():
+    shares = [part / whole for whole in range(1, 40) for part in range(1, whole + 1)]
+    assert [nearest_log2(share) for share in shares] == pytest.approx([math.log2(share) for share in shares], rel=3e-16)
+    assert [nearest_log2(2.0**power) for power in range(-9, 9)] == list(range(-9, 9))

@@ -1,6 +1,7 @@
 """Sets of categories, strict cuts, and tables that were written by hand."""
 
 import operator
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -136,3 +137,12 @@ def test_a_hand_made_tree_cannot_lead_compiled_code_astray():
         except (ValueError, IndexError, MemoryError):
             outcomes.add("refused")
     assert outcomes == {(3, 2), "refused"}
+
+
+def test_a_tree_with_a_cycle_or_with_thresholds_of_another_shape_is_refused():
+    table = fit([["a", "x"], ["a", "y"], ["b", "x"], ["b", "y"], ["b", "y"]], [0, 1, 2, 2, 2], "id3")
+    nothing = np.zeros((len(table.tree), 0))
+    cycle = {"parent": np.append(1, table.tree.parent[1:]), "also": np.array([[0, 1]])}
+    for damage in (cycle, {"threshold": nothing, "strict": nothing.astype(bool)}):
+        with pytest.raises(ValueError, match="not a tree"):
+            replace(table, tree=replace(table.tree, **damage)).predict([["a", "y"]])
