@@ -20,10 +20,10 @@ def exercise(rng):
     count, holes = rng.randint(5, 16), rng.choice([0, 0, 0, 0.15])
     columns = {}
     for name in "abcd"[: rng.randint(2, 4)]:
-        values = rng.choice([[*"pq"], [*"pqr"], [*"pqrs"], [1, 2, 3, 4, 6, 9], [-1.5, 0, 2]])
+        values = rng.choice([[*"pq"], [*"pqr"], [*"pqrs"], [1, 2, 3, 4, 6, 9], [1, 2, 3, 4, 6, 9], [-1.5, 0, 2]])
         columns[name] = [values[0]] + [None if rng.random() < holes else rng.choice(values) for _ in range(count - 1)]
     labels = rng.choices(["no", "yes", "maybe"][: rng.choice([2, 2, 3])], k=count)
-    algorithm, criterion = rng.choice(["id3", "id3", "cart"]), rng.choice(plain.CRITERIA)
+    algorithm, criterion = rng.choice(["id3", "id3", "cart"]), rng.choice([*plain.CRITERIA, "gain_ratio"])
     rules = plain.Rules(algorithm, criterion, rng.choice([0, 0, 0, 2]), rng.choice([None, None, None, 2]))
     return columns, labels, rng.choice(plain.readings(rules))
 
@@ -41,16 +41,15 @@ def checked(tree, columns, labels, rules):
 
 
 def for_many_seeds(case, examples):
-    """Run the case, and count what it reports."""
-    reached = Counter()
+    """Count what the case reaches on fixed seeds, since those that Hypothesis draws change with the source."""
 
-    @settings(max_examples=examples)
+    @settings(max_examples=examples // 3)
     @given(st.integers(0, 2**32))
     def run(seed):
-        reached.update(case(random.Random(seed)))
+        list(case(random.Random(seed)))
 
     run()
-    return reached
+    return Counter(what for seed in range(examples) for what in case(random.Random(seed)))
 
 
 def test_any_tree_grown_with_random_ties_and_thresholds_is_right(examples):
@@ -114,7 +113,7 @@ def test_one_node_made_worse_is_found_there(examples):
 def test_a_tree_grown_with_a_known_mistake_is_right_or_gets_that_cause(examples):
     def case(rng):
         columns, labels, rules = exercise(rng)
-        for mistake in rng.sample([*plain.MISTAKES, *(name for name in plain.CRITERIA if name != rules.criterion)], 3):
+        for mistake in [rng.choice(plain.MISTAKES), *(name for name in plain.CRITERIA if name != rules.criterion)]:
             made = replace(rules, mistake=mistake) if mistake in plain.MISTAKES else replace(rules, criterion=mistake)
             made = replace(made, cuts_by_gain=made.cuts_by_gain and made.criterion == "gain_ratio")
             report = checked(plain.grow(plain.rows_of(columns, labels), made, rng), columns, labels, rules)

@@ -164,6 +164,14 @@ def test_cuts_that_tie_in_gain_may_give_either_column_the_best_ratio():
         assert kinds(tree, X, y, criterion="gain_ratio", max_depth=1) == []
 
 
+def test_cart_passes_over_a_column_of_names():
+    X, y = {"name": [f"n{row}" for row in range(14)], "k": [*"ppppppqqqqqqqq"]}, [*"aaaaaaabbbbbbb"]
+    tree = {"name": {tuple(X["name"][:7]): "a", tuple(X["name"][7:]): "b"}}
+    (finding,) = check(tree, X, y, "cart").findings
+    assert "but nearly every row has its own value, so CART takes that column only if no other will do." in str(finding)
+    assert finding.arithmetic.ranking[1][0].endswith("} (passed over)")
+
+
 def test_float32_is_compared_as_in_predict():
     assert kinds("x0 <= 0.1: a\nx0 > 0.1: b", np.array([[0.1], [0.2]], np.float32), [*"ab"]) == []
 

@@ -160,7 +160,9 @@ class _Remarks:
         average = self._place.scores(self._algorithm).average_gain
         if average is not None and not own.is_offer and own.penalty:
             return f"its gain of {bits(chosen.gain)} does not cover the penalty of {bits(own.penalty)} for trying cuts"
-        if average is not None and own.is_offer and not own.may_win:
+        if own.is_offer and not own.may_win:
+            if average is None:
+                return f"nearly every row has its own value, so {title} takes that column only if no other will do"
             low, high = _told_apart(chosen.gain - chosen.penalty, average)
             score = f"{self._measure} {bits(chosen.score)}"
             return f"{title} passes it over ({score}), since its gain of {low} is below the average of {high}"
@@ -221,7 +223,7 @@ class _Remarks:
         offers = [split for split in place.scores(self._algorithm).splits.values() if split.is_offer]
         offers.sort(key=lambda split: (not split.may_win, -round(split.score, 10)))
         ranking = tuple(
-            (self._name(split) + ("" if split.may_win else " (gain below average)"), split.score)
+            (self._name(split) + ("" if split.may_win else " (passed over)"), split.score)
             for split in offers[:_MOST_LISTED]
         )
         weights = tuple(place.node.class_weights.tolist())
