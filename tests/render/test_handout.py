@@ -142,6 +142,10 @@ def test_how_a_threshold_came_about(algorithm, values, ending):
     assert explain({"x": values * 2}, list("abab"), algorithm).steps[0].candidates[0].origin.endswith(ending)
 
 
+def test_a_column_with_one_branch_has_no_working():
+    assert "\n  outlook\n" not in str(explain(WEATHER, node=6))
+
+
 def test_ties_are_named():
     assert_holds(
         explain({"x": [1, 2, 3], "y": [1, 2, 3]}, list("aba"), "id3"),
@@ -219,6 +223,7 @@ def test_the_audit_marks_quirks_and_owns_to_scores_that_changed_nothing():
     assert_holds(
         explain(WEATHER, algorithm="construct_tree"),
         """
+        14 rows: 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14
         temperature at 83 0.940 0.371 2.533 0.305 wins
         Audit: the program got the scores of temperature, humidity wrong here, but no choice changed.
         score = 0.940 / 0.371 = 2.533
