@@ -15,6 +15,7 @@ from ..phrases import listing
 
 CRITERIA = ("gain", "gain_ratio", "gini")
 DEFAULT_CONFIDENCE = 0.25
+MOST_VALUES_FOR_ALL_SUBSETS = 12  # rule 2
 
 
 @dataclass(frozen=True)

@@ -17,12 +17,11 @@ from ..buffers import Buffers, Floats
 from ..table import passes
 from ..table.constants import EPSILON, TIE
 from . import entry
-from .algorithms import Algorithm
+from .algorithms import MOST_VALUES_FOR_ALL_SUBSETS, Algorithm
 from .counts import CountTable
 from .walk import Walk
 
 NOT_ALLOWED = -1.0  # the score of a candidate that leaves too little on one side
-MOST_VALUES_FOR_ALL_SUBSETS = 12
 
 
 def x_log_x(weight: float) -> float:

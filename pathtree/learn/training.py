@@ -16,6 +16,7 @@ from ..errors import InputError
 from ..phrases import listing
 from ..table.tree import EPSILON
 from ..threads import run_all
+from .algorithms import MOST_VALUES_FOR_ALL_SUBSETS
 from .entry import MOST_CLASSES, MOST_ROWS
 from .layout import laid_out
 from .walk import Walk
@@ -54,7 +55,9 @@ class TrainingSet:
         # These two are for rule 4.
         many_valued = self._have_values(0.3 * self.total - EPSILON, declared_count=True)
         self.is_many_valued = [False] * len(many_valued) if all(many_valued) else many_valued
-        self.is_identifier = self._have_values(max(13, 0.9 * len(rows)), declared_count=False)
+        self.is_identifier = self._have_values(
+            max(MOST_VALUES_FOR_ALL_SUBSETS + 1, 0.9 * len(rows)), declared_count=False
+        )
 
     @cached_property
     def is_categorical(self) -> Array:

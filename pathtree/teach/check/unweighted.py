@@ -5,12 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from ...data.columns import Array
-from ...learn.algorithms import Algorithm
+from ...learn.algorithms import MOST_VALUES_FOR_ALL_SUBSETS, Algorithm
 from ...learn.scoring import TIE, Split
 from ...learn.training import Node
 from ...table.tree import EPSILON, shares
-
-_MOST_VALUES_FOR_ALL_SUBSETS = 12
 
 
 def best_unweighted(node: Node, algorithm: Algorithm, best: Split) -> tuple[float, list[float]]:
@@ -44,7 +42,7 @@ def _tallies(node: Node, values: Array, is_known: Array) -> Array:
 def _subset_tallies(by_value: Array) -> Array:
     """One side of each division into two sets that cart tries."""
     count = len(by_value)
-    if count <= _MOST_VALUES_FOR_ALL_SUBSETS:
+    if count <= MOST_VALUES_FOR_ALL_SUBSETS:
         return (np.arange(1, 2 ** (count - 1))[:, None] >> np.arange(count) & 1) @ by_value
     orders = np.argsort(shares(by_value), axis=0, kind="stable").T
     return np.concatenate([by_value[order].cumsum(axis=0)[:-1] for order in orders])
