@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-_SECONDS_TO_SPEND = 4.0
+_SECONDS_TO_SPEND = 2.0
 _MOST_ROUNDS = 100
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data.dataset import Dataset
-from ..learn.algorithms import Algorithm
+from ..learn.algorithms import MOST_VALUES_FOR_ALL_SUBSETS, Algorithm
 from ..learn.scoring import TIE, Scores, Split, score_cuts, score_node, score_subsets
 from ..learn.training import Node, TrainingSet
 from .check.choices import Choices
@@ -24,8 +24,6 @@ SHALLOWEST, DEEPEST = 2, 3
 # The cheapest to try comes first.
 MISTAKES_CAUGHT = ("column-order", "lowest", "unweighted")
 _NODES_REMEMBERED = 2_000
-# Of more values than this, cart tries only some divisions, so a close second could go unseen.
-_MOST_VALUES_TO_DIVIDE = 12
 
 Rows = tuple[int, ...]
 
@@ -100,11 +98,12 @@ class Promises:
     def _flaws_of_columns(self, root: Node) -> Flaws:
         flaws = Flaws()
         for index, column in enumerate(self._training.data.columns):
-            if len(column.categories) > min(len(root.rows) - 1, _MOST_VALUES_TO_DIVIDE):
+            if len(column.categories) > min(len(root.rows) - 1, MOST_VALUES_FOR_ALL_SUBSETS):
                 count = len(set(root.values(index).tolist()))
-                if self._algorithm.categories == "two sets" and count > _MOST_VALUES_TO_DIVIDE:
+                # cart tries only some divisions of so many values, so a close second could go unseen.
+                if self._algorithm.categories == "two sets" and count > MOST_VALUES_FOR_ALL_SUBSETS:
                     example = f"{column.name!r} has too many values to try every division of them"
-                    flaws = flaws.plus(Flaws(count - _MOST_VALUES_TO_DIVIDE, example))
+                    flaws = flaws.plus(Flaws(count - MOST_VALUES_FOR_ALL_SUBSETS, example))
                 elif count == len(root.rows) and len(column.categories) < self._training.total:
                     flaws = flaws.plus(Flaws(1, f"no value of {column.name!r} repeats, so it would pass for an ID"))
         return flaws
