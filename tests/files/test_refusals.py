@@ -104,3 +104,10 @@ def test_the_limit_on_nesting(workspace, monkeypatch):
         cell[0] = inner
     monkeypatch.setattr("pathtree.files.mat_file.MOST_NESTING", 2)
     assert "is nested more than 2 deep, which is the limit" in refusal(load, workspace(tree=cell, X_type=[1]))
+
+
+def test_a_matrix_with_more_numbers_than_its_shape_is_damaged(workspace):
+    path = workspace(ds=MATRIX, labels=LABELS)
+    shape = np.array([5, 8, 4, 3], "<i4").tobytes()
+    path.write_bytes(path.read_bytes().replace(shape, np.array([5, 8, 4, 2], "<i4").tobytes()))
+    assert "The variable 'ds' is damaged" in refusal(read_data, path)
