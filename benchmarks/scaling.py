@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import tempfile
 import tracemalloc
+import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -48,10 +49,10 @@ def _jobs(paths: int, folder: Path) -> dict[str, Callable[[], Any]]:
     jobs["diff with itself"] = lambda: pathtree.diff(replace(table), replace(table)).verdict
     jobs["explain, to text"] = lambda: str(pathtree.explain(data.X, data.y))
     jobs["explain, as a lesson"] = lambda: pathtree.explain(data.X, data.y).render("html")
-    jobs["fit cart"] = partial(pathtree.fit, data.X, data.y, "cart")
-    jobs["pruning_curve"] = partial(pathtree.pruning_curve, data.X, data.y)
-    jobs["fit with max_paths=50"] = partial(pathtree.fit, data.X, data.y, max_paths=50)
     few = numeric(6 * paths, columns=8)
+    jobs["fit cart"] = partial(pathtree.fit, few.X, few.y, "cart")
+    jobs["pruning_curve"] = partial(pathtree.pruning_curve, few.X, few.y)
+    jobs["fit with max_paths=50"] = partial(pathtree.fit, data.X, data.y, max_paths=50)
     text = pathtree.export(pathtree.fit(few.X, few.y, "cart", prune=False), "tree")
     jobs["check, from text"] = lambda: pathtree.check(text, few.X, few.y, "cart").right
     jobs["exercises (20 and 200)"] = partial(pathtree.exercises, count=paths // 25)
@@ -63,8 +64,9 @@ def _jobs(paths: int, folder: Path) -> dict[str, Callable[[], Any]]:
 
 
 def scaling() -> None:
-    title = "At 1x and 10x: 500 and 5,000 paths, or 10,000 and 100,000 rows"
+    title = "At 1x and 10x: 500 and 5,000 paths. explain has 10,000 and 100,000 rows; cart and check 3,000 and 30,000"
     heading(title, "job", "1x", "10x", "growth", "memory at 10x", "growth")
+    warnings.filterwarnings("ignore", "Mermaid draws")
     with tempfile.TemporaryDirectory() as folder:
         small, large = _jobs(500, Path(folder)), _jobs(5_000, Path(folder))
         for name in small:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .exercising.exercise import Exercise, write_exercises
     from .exercising.making import exercises
     from .explanation import Explanation, explain
-    from .files.datasets import read_data
+    from .files.datasets import read_data, read_for
     from .files.models import load, save
     from .learn.curve import PruningCurve, pruning_curve
     from .learn.evaluation import Evaluation, cross_validate, evaluate
@@ -40,7 +40,7 @@ _NAMES_BY_MODULE = {
     "data.dataset": ["Dataset"],
     "errors": ["InputError"],
     "estimator": ["PathTreeClassifier"],
-    "files.datasets": ["read_data"],
+    "files.datasets": ["read_data", "read_for"],
     "files.models": ["load", "save"],
     "learn.evaluation": ["Evaluation", "cross_validate", "evaluate"],
     "learn.curve": ["PruningCurve", "pruning_curve"],

@@ -80,6 +80,8 @@ def run(arguments: Namespace) -> int:
     if failed and len(files) == 1 and format == "text" and not arguments.output:
         raise InputError(f"{files[0]}: {failed[0].error}")
     emit(submissions_text(submissions, format, arguments.arithmetic), arguments.output)
+    if folder and len(files) > 1 and (absent := folder.without_trees(files)):
+        note(f"no tree was given for {first_few(absent, 30)}")
     if failed:
         note(f"error: could not mark {first_few([submission.file for submission in failed], 10)}")
         return MISTAKE

@@ -6,7 +6,7 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from ..errors import InputError
-from ..learn.evaluation import cross_validate, evaluate
+from ..learn.evaluation import NoKnownLabel, cross_validate, evaluate
 from ..learn.fit import fit
 from ..render.evaluation import importances_text, text_of
 from .inputs import labelled_rows, training_data
@@ -61,9 +61,12 @@ def _given_model(arguments: Namespace) -> None:
         raise InputError(f"--{next(iter(given)).replace('_', '-')} is for learning, and --model is already learnt.")
     table = load(arguments.model, arguments.model_variable)
     rows = labelled_rows(table, arguments.data, arguments)
+    try:
+        evaluation = evaluate(table, rows.frame, rows.labels)
+    except NoKnownLabel as error:
+        raise InputError(f"{arguments.data}: {error} If they are in another column, name it with --target.") from None
     for line in unseen_notes(table, rows.frame):
         note(line)
-    evaluation = evaluate(table, rows.frame, rows.labels)
     emit_lines(text_of(evaluation, "the given model") + importances_text(table, "the model's own training rows"))
 
 

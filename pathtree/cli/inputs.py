@@ -5,13 +5,11 @@ from __future__ import annotations
 from argparse import Namespace
 from dataclasses import fields, replace
 
-from ..data.cells import as_categories, values_for
 from ..data.dataset import Dataset
 from ..errors import InputError
 from ..files.datasets import Rows, TrainingFile, read_rows, read_training_file
 from ..files.disk import name_of
 from ..files.sheet import ReadOptions
-from ..phrases import listing
 from ..table.table import PathTable
 from .output import note
 
@@ -45,14 +43,8 @@ def rows_for(table: PathTable, path: str, arguments: Namespace) -> Rows:
 
 
 def labelled_rows(table: PathTable, path: str, arguments: Namespace) -> Rows:
-    """As `rows_for`, for a file that must hold labels which the model could give."""
+    """As `rows_for`, for a file that must hold labels."""
     rows = rows_for(table, path, arguments)
     if rows.labels is None:
         raise InputError(f"{name_of(path)} has no column {table.target!r}. Name its labels with --target.")
-    found = as_categories(rows.labels).distinct
-    if found and not (values_for(table.target_column, rows.labels) < len(table.classes)).any():
-        raise InputError(
-            f"None of the labels in {name_of(path)} ({listing(found, 5)}) is one of the model's classes "
-            f"({listing(table.classes, 5)}). If they are in another column, name it with --target."
-        )
     return rows

@@ -34,7 +34,7 @@ while numel(sizes) == 4
     catch problem
         failure = problem.message;
         if ~isempty(problem.stack) && isempty(strfind(problem.stack(1).name, 'pathtree_driver'))
-            failure = sprintf('%s (in %s, line %d)', failure, problem.stack(1).name, problem.stack(1).line);
+            failure = strrep(sprintf('%s (in %s, line %d)', failure, problem.stack(1).name, problem.stack(1).line), ', line -1)', ')');
         end
     end
     % The message goes as bytes, so that it needs no escaping.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -65,7 +66,8 @@ def frame_of(data: Any, one_row_if_flat: bool = False) -> Frame:
     if hasattr(data, "__array__"):
         return _frame_of_array(np.asarray(data), one_row_if_flat)
     if not _is_sequence(data):
-        raise InputError(f"Expected a table of rows and columns, not {type(data).__name__}.")
+        advice = " To read a file, use read_data or read_for." if isinstance(data, str | os.PathLike) else ""
+        raise InputError(f"Expected a table of rows and columns, not {type(data).__name__}.{advice}")
     is_named_row = one_row_if_flat and hasattr(data, "_fields")
     return _frame_of_rows([data] if is_named_row else list(data), one_row_if_flat)
 

@@ -13,8 +13,8 @@ DATE_ORDERS = ("dmy", "mdy", "ymd")
 class Reading:
     """What a later file may leave open. The kinds and the categories are in the model's columns.
 
-    Members that are empty or zero say nothing. `keep_case` and `from_version_1` hold positions among the model's
-    columns; `places` and `target_place` hold positions in the file, which had `width` columns.
+    Members that are empty or zero say nothing. `keep_case`, `per_cent` and `from_version_1` hold positions among
+    the model's columns; `places` and `target_place` hold positions in the file, which had `width` columns.
     """
 
     delimiter: str = ""
@@ -27,6 +27,7 @@ class Reading:
     target_place: int = 0
     # The tested columns of a model in JSON version 1, which may have learnt 85% as 85, and the year 50 as 2050.
     from_version_1: tuple[int, ...] = ()
+    per_cent: tuple[int, ...] = ()
 
     def is_sound(self, columns: int) -> bool:
         """Whether it could be that of a model with this many columns."""
@@ -39,7 +40,7 @@ class Reading:
             self.decimal in ("", *DECIMAL_MARKS)
             and self.dates in ("", *DATE_ORDERS)
             and all(isinstance(word, str) for word in self.missing)
-            and are_below(self.keep_case + self.from_version_1, columns)
+            and are_below(self.keep_case + self.from_version_1 + self.per_cent, columns)
             and are_below(layout, self.width)
             and len(set(layout)) == len(layout) == (columns + 1 if self.width else 0)
         )
@@ -73,4 +74,5 @@ def common_reading(a: Reading | None, b: Reading | None, places_of_b: Sequence[i
         places if width else (),
         target_place,
         either(a.from_version_1, b.from_version_1),
+        either(a.per_cent, b.per_cent),
     )

@@ -27,6 +27,12 @@ class DataFolder:
         for path in self.paths:
             self._by_stem.setdefault(stem_of(path).casefold(), []).append(path)
 
+    def without_trees(self, trees: list[str]) -> list[str]:
+        """The stems of the data files that none of these trees is for."""
+        answered = {stem_of(tree).casefold() for tree in trees}
+        stems = dict.fromkeys(stem_of(path) for path in self.paths if suffix_of(path) in _DATA_SUFFIXES)
+        return [stem for stem in stems if stem.casefold() not in answered]
+
     def path_for(self, tree: str) -> str:
         """The data file with the tree's stem, letter case aside."""
         stem = stem_of(tree)

@@ -95,6 +95,7 @@ def read_training_file(
             )
         keep_case = tuple(features.index(i) for i in sorted(sheet.find_all(options.keep_case)) if i in features)
         reading = replace(reader.reading(), keep_case=keep_case, width=len(sheet.columns), places=tuple(features))
+        reading = replace(reading, per_cent=tuple(p for p, index in enumerate(features) if index in reader.per_cent))
         name = "" if path == STANDARD_INPUT else os.path.basename(path)
         data = Dataset(columns, values, classes, labels, bool(sheet.header), replace(reading, target_place=label), name)
         summary = [data.summary(_described(sheet, label)), *sheet.cautions, *sheet.notes]
@@ -165,6 +166,12 @@ class Rows:
     summary: str
 
 
+def read_for(table: PathTable, path: FilePath, **options: Any) -> Frame:
+    """A file's rows for `table.predict`, read as the predict command reads them. `options` are `read_data`'s."""
+    target = options.pop("target", None)
+    return read_rows(path, table, ReadOptions(**options), target).frame
+
+
 def read_rows(path: FilePath, table: PathTable, options: ReadOptions, target: str | int | None = None) -> Rows:
     """Match a file's columns to a table's, and read each as the kind that the table knows."""
     content = read_bytes(path)
@@ -192,7 +199,28 @@ def rows_of(
 
 def _frame(sheet: Sheet, table: PathTable, reader: KindReader, positions: Sequence[int]) -> Frame:
     cells = [reader.known(positions[place], column, place) for place, column in enumerate(table.columns)]
+    learnt_as_per_cent = set((table.reading or Reading()).per_cent)
+    for place in learnt_as_per_cent ^ {place for place, index in enumerate(positions) if index in reader.per_cent}:
+        _refuse_other_scale(table, place, cells[place], place in learnt_as_per_cent)
     return Frame(sheet.rows, len(cells), [column.name for column in table.columns], cells.__getitem__)
+
+
+def _refuse_other_scale(table: PathTable, place: int, cells: Cells, learnt_as_per_cent: bool) -> None:
+    """One side wrote per cents and the other did not. 0.85 is 85%, but 85 was hardly meant as 8500%."""
+    thresholds = np.abs(table.tree.threshold[table.tree.column == place])
+    if cells.kind != "numeric" or not len(thresholds):
+        return
+    name, largest = table.columns[place].name, np.nanmax(np.abs(cells.values), initial=0)
+    if learnt_as_per_cent and thresholds.max() <= 1 and largest >= 2:
+        raise InputError(
+            f"The model learnt {name!r} from per cents, so {largest:g} would be {100 * largest:g}%. "
+            f"Write {largest:g}% or {largest / 100:g}."
+        )
+    if not learnt_as_per_cent and thresholds.min() >= 2 and largest <= 1:
+        raise InputError(
+            f"The model learnt {name!r} from plain numbers such as {thresholds[0]:g}, but {100 * largest:g}% is "
+            f"{largest:g}. Remove the per cent signs, or fit the model again with them."
+        )
 
 
 def typed_row(text: str, table: PathTable) -> Frame:

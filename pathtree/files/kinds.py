@@ -101,6 +101,7 @@ class KindReader:
         self._missing = tuple(dict.fromkeys([*self._given, *remembers.missing]))
         self._markers = frozenset(map(folded, self._missing))
         self._orders: set[str] = set()
+        self.per_cent: set[int] = set()  # the columns read so far that are written with that sign
 
     def reading(self) -> Reading:
         """What the columns that have been read so far have shown."""
@@ -252,6 +253,8 @@ class KindReader:
         for word, (value, sign) in parsed.items():
             if sign != first and (sign or value and is_needed):
                 raise text.error(word, f"lacks the {first!r} that other numbers in the column have.", Stray)
+        if first == "%":
+            self.per_cent.add(text.index)
         if first == TIME_SIGN:
             self._sheet.notes.append(f"the times in {self._sheet.names[text.index]!r} are read as seconds")
         return self._without_markers(Cells("numeric", text.as_numbers({word: parsed[word][0] for word in parsed})))

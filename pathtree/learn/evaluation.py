@@ -14,11 +14,16 @@ from ..data.columns import Array, Column
 from ..data.dataset import as_dataset, labels_of
 from ..display import Displayed
 from ..errors import InputError
+from ..phrases import listing
 from ..table.table import PathTable
 from .entry import MOST_CLASSES
 from .fit import fit
 from .grow import Progress
 from .training import checked_weights
+
+
+class NoKnownLabel(InputError):
+    """The labels are most likely another column, or codes."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +75,13 @@ class Evaluation(Displayed):
 def evaluate(table: PathTable, X: Any, y: Any = None) -> Evaluation:
     """Score a table on labelled rows, or on a Dataset. Rows without a label are left out."""
     predicted = table.predict_codes(X)
-    return compare_labels(table, predicted, *labels_of(X, y, len(predicted)))
+    evaluation = compare_labels(table, predicted, *labels_of(X, y, len(predicted)))
+    if not any(map(any, evaluation.confusion[: len(table.classes)])):
+        raise NoKnownLabel(
+            f"None of the labels ({listing(evaluation.classes[len(table.classes) :], 5)}) is one of the model's "
+            f"classes ({listing(table.classes, 5)})."
+        )
+    return evaluation
 
 
 def compare_labels(table: PathTable, predicted: Array, target: Column, labels: Array) -> Evaluation:

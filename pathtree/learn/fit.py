@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..data.dataset import Dataset, as_dataset
+from ..errors import InputError
 from ..speed import count_steps
 from ..table.table import PathTable
 from ..table.tree import Tree
@@ -74,6 +75,8 @@ def learn(
     history: NoHistory | None = None,
 ) -> Tree:
     """Grow and prune a tree. For one that hangs `depth` tests down, the `closed` columns are used up."""
+    if not (progress is None or callable(progress)):
+        raise InputError(f"progress must be a function that takes the share done, not {progress!r}.")
     count_steps(int(len(root.rows) * len(root.training.categories) * math.log2(len(root.rows) + 1)))
     pruning = algorithm.pruning if len(root.rows) >= algorithm.prunes_from else None
     classes, history = root.training.classes, history or NoHistory()

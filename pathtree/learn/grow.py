@@ -20,9 +20,10 @@ except ImportError:
 
 Progress = Callable[[float], None]
 
-# A subtree goes to a free core if it has enough entries to be worth that, and few enough to copy.
+# A subtree goes to a free core if it has enough entries to be worth that. They are copied, so on data that
+# already takes a lot of memory only small subtrees go.
 FEWEST_ENTRIES_TO_HAND_OFF = 30_000
-MOST_ENTRIES_TO_HAND_OFF = 700_000
+_MANY_ENTRIES, _MOST_TO_HAND_OFF_FROM_MANY = 8_000_000, 700_000
 
 
 def grow(root: Node, algorithm: Algorithm, closed: list[int], depth: int, progress: Progress | None) -> GrowingTree:
@@ -61,7 +62,9 @@ class Grower(Buffers):
         self.branch_of_code = self.ints("branch_of_code", max(training.categories) + 2)
         self.algorithm, self.training, self.depth, self.team, self.growers = algorithm, training, depth, team, growers
         self.grafts: list[tuple[int, Grower]] = []
-        self.fewest_to_hand_off, self.most_to_hand_off = FEWEST_ENTRIES_TO_HAND_OFF, MOST_ENTRIES_TO_HAND_OFF
+        is_large = len(training.data) * walk.columns > _MANY_ENTRIES
+        self.fewest_to_hand_off = FEWEST_ENTRIES_TO_HAND_OFF
+        self.most_to_hand_off = _MOST_TO_HAND_OFF_FROM_MANY if is_large else _MANY_ENTRIES
         self.walk.comes_back = False
         growers.append(self)
 

@@ -10,6 +10,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..data.columns import value_text
@@ -78,6 +79,7 @@ class Layout:
         return min(width / self.width, height / self.height)
 
 
+@lru_cache(8192)
 def text_width(text: str, size: float = 1) -> float:
     """Estimated, since no font is at hand."""
     return size * sum(_WIDTHS.get(char) or (0.79 if char.isupper() else 0.64) * display_width(char) for char in text)
@@ -154,9 +156,9 @@ def _branch_lines(node: DiagramNode, is_top_down: bool) -> list[str]:
             rows[_MOST_LINES - 1 :] = [[f"… {sum(map(len, rows[_MOST_LINES - 1 :])):,} more"]]
         return ("{" + ",\n".join(map(", ".join, rows)) + "}").split("\n")
     branch = printable(node.branch)
-    lines = textwrap.wrap(branch, longest, break_long_words=False)
     is_category = node.condition is not None and node.condition.operator == "="
-    return [shortened(line) for line in (lines if is_category and 1 < len(lines) <= _MOST_LINES else [branch])]
+    lines = textwrap.wrap(branch, longest, break_long_words=False) if is_category else []
+    return [shortened(line) for line in (lines if 1 < len(lines) <= _MOST_LINES else [branch])]
 
 
 def _counts_text(weights: Sequence[float], is_top_down: bool) -> str:

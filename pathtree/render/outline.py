@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from ..data.columns import value_text
@@ -39,7 +39,7 @@ _UNCLEAR_LABEL = _UNCLEAR_CATEGORY + r"|[=:]|(?i:^(return|predict)\s)"
 def as_indented_tree(table: PathTable) -> str:
     lines = []
     for node, depth in table.walk():
-        outcome = "" if table.tree.label[node] == NO_ANSWER else f": {_outcome(table, node)}"
+        outcome = "" if table.tree.label.item(node) == NO_ANSWER else f": {_outcome(table, node)}"
         indent = "|   " * (depth - 1) if depth <= _DEEPEST_INDENT else "|   " * _DEEPEST_INDENT + f"[{depth}] "
         if depth or outcome:
             lines.append(f"{indent}{_condition_text(table.condition(node)) if depth else 'always'}{outcome}")
@@ -47,11 +47,11 @@ def as_indented_tree(table: PathTable) -> str:
 
 
 def as_rules(table: PathTable) -> str:
-    target, bounds_text = _quoted(table.target, _UNCLEAR_NAME), cache(_bounds_text)
+    target = _quoted(table.target, _UNCLEAR_NAME)
     return _joined(
         [
-            f"if {conjunction(map(bounds_text, box))} then {target} = {_outcome(table, node)}"
-            for node, box in table.boxes()
+            f"if {conjunction(box)} then {target} = {_outcome(table, node)}"
+            for node, box in table.boxes(_bounds_text)
             if table.tree.label[node] != NO_ANSWER
         ]
     )
@@ -63,8 +63,8 @@ def _joined(lines: list[str]) -> str:
 
 def _outcome(table: PathTable, node: int) -> str:
     """The label, with the rows that the leaf holds and, after a slash, those it gets wrong."""
-    label, total = table.tree.label[node], table.tree.totals[node]
-    wrong = amount(total - table.tree.weights[node, label])
+    label, total = table.tree.label.item(node), table.tree.totals.item(node)
+    wrong = amount(total - table.tree.weights.item(node, label))
     counts = f" ({amount(total)}{'' if wrong == '0' else '/' + wrong})" if total else ""
     return _quoted(table.classes[label], _UNCLEAR_LABEL) + counts
 
@@ -72,19 +72,21 @@ def _outcome(table: PathTable, node: int) -> str:
 def _condition_text(condition: Condition) -> str:
     if condition.operator in ("=", "in"):
         return _categories_text(condition.column, condition.value if condition.operator == "in" else [condition.value])
-    return str(replace(condition, column=_quoted(condition.column, _UNCLEAR_NAME)))
+    return f"{_quoted(condition.column, _UNCLEAR_NAME)} {condition.edge_text}"
 
 
 def _bounds_text(bounds: Bounds) -> str:
     if bounds.kind == "categorical":
         return _categories_text(bounds.column, bounds.categories)
-    return str(replace(bounds, column=_quoted(bounds.column, _UNCLEAR_NAME)))
+    name = _quoted(bounds.column, _UNCLEAR_NAME)
+    return str(bounds if name == bounds.column else replace(bounds, column=name))
 
 
 def _categories_text(name: str, categories: Any) -> str:
     return str(one_of(_quoted(name, _UNCLEAR_NAME), [_quoted(value, _UNCLEAR_CATEGORY) for value in categories]))
 
 
+@lru_cache(4096, typed=True)
 def _quoted(value: Any, unclear: str) -> str:
     if not (isinstance(value, str) and re.search(unclear, value)):
         return value_text(value)

@@ -18,7 +18,7 @@ def path_grid(table: PathTable, most: int | None = None) -> Grid:
     tree = table.tree
     totals = tree.totals.tolist()
     rows = []
-    leaves = ((node, box) for node, box in table.boxes() if tree.label[node] != NO_ANSWER)
+    leaves = ((node, box) for node, box in table.boxes(str) if tree.label[node] != NO_ANSWER)
     for number, (node, box) in enumerate(islice(leaves, most), 1):
         label, total = tree.label[node], totals[node]
         confidence = share_text(float(tree.weights[node, label]) / total) if total else "-"

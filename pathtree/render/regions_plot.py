@@ -64,6 +64,7 @@ def plot_regions(
 
     colours = to_rgba_array([*map(class_colour, range(len(table.classes))), "white"])
     ax.pcolormesh(*edges, 1 - 0.3 * (1 - colours[codes]), rasterized=codes.size > 2_500)
+    is_faint = np.zeros(0, bool)
     if rows:
         shown = slice(None, None, 1 + len(rows[pair[0]]) // _MOST_POINTS)
         point_colours = "#333333"
@@ -72,13 +73,20 @@ def plot_regions(
             known = np.array([*map(table.target_column.code_of, target.categories), -1])
             point_colours = colours[known[labels[shown]]]
         spots = [_jittered(table.columns[index], rows[index][shown], seed) for seed, index in enumerate(pair)]
-        ax.scatter(*spots, c=point_colours, s=22, edgecolors="black", linewidths=0.4)
+        own = {index: values[shown] for index, values in rows.items()}
+        here = held | {index: own[index] for index in pair}
+        answers = [table.predict_codes(_frame_of_values(table, values, len(spots[0]))) for values in (own, here)]
+        is_faint = answers[0] != answers[1]
+        ax.scatter(*spots, c=point_colours, s=22, edgecolors="black", linewidths=0.4, alpha=np.where(is_faint, 0.25, 1))
     ax.set(xlim=edges[0][[0, -1]], ylim=edges[1][[0, -1]])
     for axis, index in zip((ax.xaxis, ax.yaxis), pair):
         label_axis(axis, table.columns[index])
     settings = [f"{names[index]} = {_held_text(table.columns[index], value)}" for index, value in held.items()]
     if settings:
-        title = textwrap.wrap(plain(f"at {first_few(settings, 6)}"), max(20, int(size_in_points(ax, ax)[0] / 5.6)))
+        faint = "; faint rows get another answer at their own values" if is_faint.any() else ""
+        title = textwrap.wrap(
+            plain(f"at {first_few(settings, 6)}{faint}"), max(20, int(size_in_points(ax, ax)[0] / 5.6))
+        )
         ax.set_title("\n".join(title), fontsize=10)
     _make_room_for_legend(ax, table)
     return ax

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterable
 from typing import Any
 
 from ..data.columns import value_text
@@ -26,27 +25,27 @@ def as_sql(table: PathTable) -> str:
     markers = table.reading.missing if table.reading else ()
     columns = {table.columns[index].name: sql_column(table.columns[index]) for index in table.predictor.tested}
 
-    @cache  # neighbouring paths share most of their bounds
-    def test_for(bounds: Bounds) -> str:
-        return columns[bounds.column].is_within(bounds)
+    def test_for(bounds: Bounds) -> tuple[str, str]:
+        return bounds.column, columns[bounds.column].is_within(bounds)
 
-    def when(box: Sequence[Bounds], result: str, *more_tests: str) -> str:
-        return f"WHEN {' AND '.join([*map(test_for, box), *more_tests]) or '1 = 1'} THEN {result}"
+    def when(tests: Iterable[str], result: str) -> str:
+        return f"  WHEN {' AND '.join(tests) or '1 = 1'} THEN {result}\n"
 
-    lines = [when((), "NULL", column.is_absent()) for column in columns.values()]
-    for node, box in table.boxes():
+    # The text can be tens of megabytes, so it is grown in place and not joined from a copy in pieces.
+    text = "CASE\n" + "".join(when([column.is_absent()], "NULL") for column in columns.values())
+    for node, box in table.boxes(test_for):
+        tests = dict(box)
         if tree.column[node] == LEAF:
-            lines.append(when(box, answer(table.answer_at(node))))
+            text += when(tests.values(), answer(table.answer_at(node)))
             continue
         name = table.columns[tree.column[node]].name
-        if all(bounds.column != name for bounds in box):  # the first test of this column on the path
-            guards = columns[name].is_unreadable(), columns[name].is_marked(markers)
-            lines += [when(box, for_missing, guard) for guard in guards if guard]
+        if name not in tests:  # the first test of this column on the path
+            for guard in filter(None, (columns[name].is_unreadable(), columns[name].is_marked(markers))):
+                text += when([*tests.values(), guard], for_missing)
         if table.fallback and (has_no_branch := _has_no_branch(table, node, columns[name])):
-            lines.append(when(box, answer(table.answer_at(node)), has_no_branch))
-    if not table.fallback:
-        lines.append(f"ELSE {for_missing}")
-    return "CASE\n" + "".join(f"  {line}\n" for line in lines) + "END\n"
+            text += when([*tests.values(), has_no_branch], answer(table.answer_at(node)))
+    text += "END\n" if table.fallback else f"  ELSE {for_missing}\nEND\n"
+    return text
 
 
 def _has_no_branch(table: PathTable, node: int, column: SqlColumn) -> str:

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import math
 import re
+from array import array
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
+from decimal import Decimal
+from functools import lru_cache
 from typing import Any
-
-import numpy as np
 
 from ..data.columns import Column, date_of, meaning, value_text
 from ..errors import InputError
@@ -107,13 +107,17 @@ class _Truths(SqlColumn):
 class _Numbers(SqlColumn):
     """Adding 0 makes SQLite compare a TEXT column as numbers."""
 
+    def __init__(self, column: Column) -> None:
+        super().__init__(column)
+        self._rounded = lru_cache(64)(self._rounded_as_column)  # a threshold comes again in the nodes below it
+
     def is_unreadable(self) -> str:
         """NaN, which DuckDB and PostgreSQL put above every number, or text that SQLite would take for 0."""
         number = f"CAST({self._name} AS DOUBLE PRECISION)"
         return f"({number} = 'NaN' OR {number} <> {self._name} AND {self._name} + 0 <> {self._name})"
 
     def compared(self, operator: str, threshold: float) -> str:
-        return f"{self._name} + 0 {operator} {self._rounded_as_column(threshold)}"
+        return f"{self._name} + 0 {operator} {self._rounded(threshold)}"
 
     def is_one_of(self, categories: Sequence[Any]) -> str:
         return _membership(f"{self._name} + 0", map(self._rounded_as_column, categories))
@@ -123,8 +127,7 @@ class _Numbers(SqlColumn):
 
     def _rounded_as_column(self, number: float) -> str:
         """`predict` compares 4-byte floats in 4 bytes. COALESCE gives its first value the column's type."""
-        with np.errstate(over="ignore"):
-            rounded = number if isinstance(number, int) else float(np.float32(number))
+        rounded = number if isinstance(number, int) else array("f", [number])[0]
         exact, short = literal(number), value_text(number)
         if rounded == number or math.isinf(rounded):
             return exact
@@ -185,7 +188,7 @@ def _double(number: float) -> str:
     if text.lstrip("-").isdecimal():
         return text
     # SQLite can round the wrong way where the shortest text lies almost midway between two doubles.
-    if abs(Fraction(text) - Fraction(number)) > Fraction(49, 100) * Fraction(math.ulp(number)):
+    if abs(Decimal(text) - Decimal(number)) > Decimal(math.ulp(number)) * Decimal("0.49"):
         text = f"{number:.17e}"
     # Without an exponent, DuckDB reads a DECIMAL, whose conversion can be inexact.
     return text if "e" in text else text + "e0"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
@@ -193,14 +193,16 @@ class PathTable(Displayed):
         order = self.tree.depth_first
         return zip(order.tolist(), self.tree.depth[order].tolist())
 
-    def boxes(self) -> Iterator[tuple[int, tuple[Bounds, ...]]]:
-        """As `walk`, each node with the merged bounds that lead to it."""
-        trail: list[dict[str, Bounds]] = [{}]
+    def boxes(self, describe: Callable[[Bounds], Any] = lambda bounds: bounds) -> Iterator[tuple[int, tuple[Any, ...]]]:
+        """As `walk`, each node with the merged bounds that lead to it. Each is described once for all its paths."""
+        trail: list[tuple[dict[str, Bounds], dict[str, Any]]] = [({}, {})]
         for node, depth in self.walk():
             if depth:
-                trail[depth:] = [trail[depth - 1].copy()]
-                narrow(trail[depth], self.condition(node))
-            yield node, tuple(trail[depth].values())
+                condition, (box, described) = self.condition(node), trail[depth - 1]
+                trail[depth:] = [(box := box.copy(), described := described.copy())]
+                narrow(box, condition)
+                described[condition.column] = describe(box[condition.column])
+            yield node, tuple(trail[depth][1].values())
 
     def __repr__(self) -> str:
         size = f"{counted(len(self), 'path')}, depth {self.depth}, {counted(len(self.columns), 'column')}"
@@ -223,8 +225,9 @@ class PathTable(Displayed):
     def _conditions(self) -> list[Condition]:
         tree = self.tree
         tests = zip(*(array[tree.parent[1:]].tolist() for array in (tree.column, tree.threshold, tree.strict)))
+        branches, has_sets = tree.branch.tolist(), len(tree.also)
         return [
-            branch_condition(self.columns[index], threshold, tree.codes(node), strict)
+            branch_condition(self.columns[index], threshold, tree.codes(node) if has_sets else [branches[node]], strict)
             for node, (index, threshold, strict) in enumerate(tests, 1)
         ]
 

@@ -165,7 +165,9 @@ def test_columns_with_many_values():
     names = {"name": "abcdefghijklmna", "b": "pq" * 7 + "p"}
     labels = "yyyyyyynnnnnnny"
     assert flaw(names, labels, 12) == "no value of 'name' repeats, so it would pass for an ID"
-    assert flaw(names, labels, 13, "cart") == "'name' has too many values to try every division of them"
+    assert (
+        flaw({"name": names["name"]}, labels, 13, "cart") == "'name' has too many values to try every division of them"
+    )
     assert flaw(names, labels, 15) == "the tree is less than 2 tests deep"
 
 

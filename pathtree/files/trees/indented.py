@@ -26,6 +26,10 @@ _NO_FORM = (
     "This is not a pathtree model, nor a tree as indented text, one rule a line or nested dictionaries, "
     "nor one that Weka, scikit-learn, rpart or fitctree printed."
 )
+_PATH_TABLE = (
+    "This is the table of paths that pathtree prints, whose merged bounds do not give the tree. "
+    "Use the .json model, or pathtree show MODEL --format tree."
+)
 
 
 def read_indented(texts: Sequence[str]) -> WrittenTree:
@@ -63,7 +67,9 @@ def _branches(lines: Sequence[Line]) -> Iterator[Branch]:
                 complaint = f"{quotation(following.text)} is indented under line {line.number}, which ends in a label."
                 raise error_at(following.number, f"{complaint} Expected it to line up with a branch above.")
         elif not line.outcome:
-            raise unexpected(line.number, "': LABEL' or '-> LABEL' after the test, or branches below it", line.text)
+            raise unexpected(
+                line.number, "': LABEL' or '-> LABEL' after the test, or branches indented below it", line.text
+            )
         yield len(indents) - 1, line.tests, line.outcome
 
 
@@ -101,5 +107,8 @@ def _without_tests(lines: Sequence[Line]) -> WrittenTree:
         return leaf_tree(leaves[0][1])
     if len(lines) == 1 and not isinstance(label := word(lines[0].text), Word):
         return leaf_tree(Outcome(lines[0].number, label))
-    line = next((line for line in lines if line.tests), lines[0])
+    if any(line.text.split()[:2] == ["path", "conditions"] for line in lines[:3]):
+        raise InputError(_PATH_TABLE)
+    parents = (line for line, following in zip(lines, lines[1:]) if following.indent > line.indent)
+    line = next((line for line in lines if line.tests), None) or next(parents, lines[0])
     raise InputError(f"{unexpected(line.number, A_BRANCH, line.text)} {_NO_FORM}")
