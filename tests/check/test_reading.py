@@ -103,7 +103,7 @@ def test_awkward_values(text, expected):
     [
         ("", "There is no tree here: it is empty."),
         ("hello", "Line 1: expected a branch such as .* but found 'hello'. This is not a pathtree model"),
-        ("Class: CS1\nsky\n  sun: yes", "Line 1: expected a branch"),
+        ("Class: CS1\nsky\n  sun: yes", "Line 2: expected a branch"),
         ("my tree\nsky = sun\n  wet = high", "Line 2: expected a branch"),
         (TYPED.replace("wet > 7.5", "wet 7.5"), "Line 3: expected a branch such as .* but found 'wet 7.5: no'"),
         (TYPED.replace("sky = grey", "sky grey"), "Line 4: expected a branch .* found 'sky grey day: yes'"),

@@ -231,7 +231,7 @@ def test_a_tree_from_text_meets_python_data_by_name_and_spelling():
 def test_labels_that_are_none_of_the_classes_stop(shell):
     shell.fit("german-train.csv")
     assert shell.error("evaluate --model m.json " + shell.write("price,y\n1,cheap\n5000,dear\n")) == (
-        "None of the labels in t.csv ('cheap', 'dear') is one of the model's classes ('a', 'b'). "
+        "t.csv: None of the labels ('cheap', 'dear') is one of the model's classes ('a', 'b'). "
         "If they are in another column, name it with --target."
     )
     assert shell("evaluate --model m.json " + shell.write("price,y\n1,A\n5000,dear\n")).startswith("accuracy 0.500")

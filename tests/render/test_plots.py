@@ -90,7 +90,9 @@ def test_regions_have_the_colour_of_the_prediction():
     is_yes = ax.collections[0].get_array().reshape(3, 2, 4)[:, :, 0] > 0.9
     rows = [[outlook, 0, humidity, True] for outlook in ("overcast", "rainy", "sunny") for humidity in (75, 76)]
     assert is_yes.ravel().tolist() == (table.predict(rows) == "yes").tolist()
-    assert ax.get_title() == "at windy = TRUE"
+    assert ax.get_title().replace("\n", " ") == "at windy = TRUE; faint rows get another answer at their own values"
+    is_rainy_and_calm = (WEATHER.values[0] == 1) & (WEATHER.values[3] == 0)
+    assert (ax.collections[1].get_alpha() < 1).tolist() == is_rainy_and_calm.tolist()
     assert ax.get_ylim()[0] == -0.5 and 2.7 < ax.get_ylim()[1] < 3.1  # a strip for the legend, above the three outlooks
     fixed = {"outlook": "overcast", "windy": True}
     assert plot_regions(table, [1, 2], fixed=fixed).get_title() == "at outlook = overcast, windy = TRUE"
