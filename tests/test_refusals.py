@@ -43,6 +43,7 @@ MISTAKES = {
     "numerical_cols belongs to the coursework; id3 takes `categorical` instead.": lambda: explain(
         WEATHER, algorithm="id3", numerical_cols=[1]
     ),
+    "There is no format 'wav'. Choose from: text, markdown, latex, html, json.": lambda: explain(WEATHER).render("wav"),
     "No coursework program is named 'oak'. Choose from: construct_tree, tree_fit.": lambda: reproduce(WEATHER, "oak"),
     "depth must be a whole number from 0, not -1.": lambda: plot_tree(TABLE, depth=-1),
     "columns must name two different columns.": lambda: plot_regions(TABLE, ["sign", 0]),

@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 
 from pathtree import InputError, read_data
+from pathtree.files.bulk import _swapped
 
 
 @pytest.fixture
@@ -56,3 +57,12 @@ def test_only_a_workbook_with_fractions_shows_a_decimal_mark(tmp_path, number, m
         book.active.append(row)
     book.save(tmp_path / "data.xlsx")
     assert read_data(tmp_path / "data.xlsx").reading.decimal == mark
+
+
+def test_bytes_that_are_not_text_survive_the_exchange_of_decimal_marks():
+    assert _swapped("1,5 \udcff 2.000", ",") == "1.5 \udcff 2,000"
+
+
+def test_words_that_only_look_missing_are_a_column_of_categories_if_so_declared(read_text):
+    data = read_text("mark,kind\nNA,a\nnull,b\n", categorical=["mark"], header=True)
+    assert data.columns[0].categories == ("NA", "null")

@@ -2,6 +2,9 @@
 
 import pytest
 
+from pathtree import explain, fit
+from pathtree.matlab.coding import coding_of
+
 from .test_audit import findings_of
 
 LAST_BITS = "The last bits decide, so MATLAB could choose otherwise than Octave."
@@ -54,3 +57,31 @@ def test_a_used_column_that_wins_and_the_padding_that_follows():
         "yet and two or more precede it. Only storage is at fault: index the padding as fv(1, length(path)) for this "
         "result."
     ) in found
+
+
+def test_each_way_that_a_node_of_the_coursework_ends():
+    def reasons(X, y, program, numerical_cols=()):
+        return [step.reason for step in explain(X, y, program, numerical_cols=numerical_cols).steps]
+
+    assert reasons([[-5], [-3]], [0, 1], "construct_tree", [1])[0] == (
+        "Split on x1 at -5: every score is NaN, so the first column is taken."
+    )
+    assert reasons([[1], [1], [1], [2]], [0, 1, 1, 0], "construct_tree")[1:] == [
+        "Leaf 0: no column is left. It takes its first row's label.",
+        "Leaf 0: all its rows have one class.",
+    ]
+    assert reasons([[1], [1], [1], [2]], [0, 1, 1, 0], "tree_fit")[1] == (
+        "Leaf 1: no column is left. It takes the majority."
+    )
+
+
+def test_a_used_column_and_one_that_gains_exactly_nothing_do_not_tie_by_rounding():
+    X, y = [[1, 1], [1, 2], [1, 1], [1, 2], [2, 1], [2, 2], [2, 1], [2, 2]], [0, 0, 1, 1, 0, 0, 0, 0]
+    found = explain(X, y, "construct_tree", numerical_cols=[])
+    assert found.steps[1].tied == ("x2",) and [finding.quirk for finding in found.findings] == ["used-column"]
+
+
+def test_a_legend_lists_twenty_codes():
+    words = [f"w{number:02}" for number in range(30)]
+    (line,) = coding_of(fit({"word": words}, [0, 1] * 15, "id3")).legend()
+    assert line.startswith("word: 1 = w00, 2 = w01, ") and "20 = w19" in line and "w20" not in line
