@@ -63,7 +63,8 @@ def speed(sets: dict[str, pathtree.Dataset], title: str, peer: Any, **settings: 
 
 
 def accuracy(sets: dict[str, pathtree.Dataset]) -> None:
-    heading("Held-out accuracy, 5 folds twice", "data", "cart", "c45", "scikit-learn", "cart's paths / c45's")
+    ratios = "cart's paths / c45's, in the folds", "on all the rows"
+    heading("Held-out accuracy, 5 folds twice", "data", "cart", "c45", "scikit-learn", *ratios)
     lines = []
     for name, data in sets.items():
         X, right, paths = matrices(data)[0], np.zeros(3), np.zeros(2)
@@ -74,10 +75,11 @@ def accuracy(sets: dict[str, pathtree.Dataset]) -> None:
                 answers.append(default_tree(X[train], data.labels[train]).predict(X[test]))
                 right += [(answer == data.labels[test]).sum() for answer in answers]
                 paths += [len(table) for table in tables]
-        lines.append([*(right / (2 * len(data))), paths[0] / paths[1]])
+        on_all = len(pathtree.fit(data, algorithm="cart")) / len(pathtree.fit(data))
+        lines.append([*(right / (2 * len(data))), paths[0] / paths[1], on_all])
         row(name, *(f"{figure:.3f}" for figure in lines[-1]))
-    *accuracies, sizes = zip(*lines)
-    row("**mean**", *(f"**{fmean(column):.4f}**" for column in accuracies), f"**{geometric_mean(sizes):.3f}**")
+    columns = list(zip(*lines))
+    row("**mean**", *(f"**{mean:.3f}**" for mean in [*map(fmean, columns[:3]), *map(geometric_mean, columns[3:])]))
 
 
 SECTIONS = {

@@ -91,8 +91,10 @@ CASES = {
             assert np.bincount(table.resting_places(X[:2000], most=3)[0]).max() == 3
     """,
     "a thousand classes at random": """
+        import tracemalloc
+        tracemalloc.start()
         table = fit(rng.integers(0, 10, (20_000, 5)), rng.integers(0, 1000, 20_000))
-        assert len(table) > 5000 and resource.getrusage(resource.RUSAGE_SELF).ru_maxrss < 250_000
+        assert len(table) > 5000 and tracemalloc.get_traced_memory()[1] < 1.3 * table.tree.weights.nbytes
     """,
     "a deeply nested model file": """
         open("deep.json", "w").write('{"format": "pathtree", "paths": ' + "[" * 1_000_000 + "]" * 1_000_000 + "}")

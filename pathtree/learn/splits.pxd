@@ -36,6 +36,7 @@ cdef class Splitter(Buffers):
     cdef inline double _split_info(self, double branch_terms) noexcept nogil
     cdef inline double _ratio(self, double decrease, double branch_terms) noexcept nogil
     cdef inline double _sides(self, Int low) noexcept nogil
+    cdef double _sum_of_high_terms(self) noexcept nogil
     cdef Int _fewest_units(self, double least) noexcept nogil
     cdef void _keep(self, Int column, double decrease, double branch_terms) noexcept nogil
     cdef void _keep_sides(self, Int column, double score, Int low) noexcept nogil
@@ -43,7 +44,7 @@ cdef class Splitter(Buffers):
     cdef void _each_value(self, Int column) noexcept nogil
     @cython.locals(lowest=Int)
     cdef void _cut(self, Int column) noexcept nogil
-    @cython.locals(by_gini=bint, tried=Int)
+    @cython.locals(by_gini=bint, tried=Int, add_up_below=Int)
     cdef Int _score_cuts(self, Int fewest) noexcept nogil
     cdef int _two_sets(self, Int column) except -1 nogil
     cdef int _list_values(self) except -1 nogil

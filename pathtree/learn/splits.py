@@ -183,6 +183,8 @@ class Splitter(Buffers):
         low_term, high_term, by_gini, unit = self.low_term, self.high_term, self.by_gini, self.unit
         known, before, per_row = self.known, self.known_impurity, 1 / self.walk.total
         low_terms, high_terms, tried, best = 0.0, self.known_terms, 0, NOT_ALLOWED
+        # Gini divides by a side's weight, so the rounding left by larger terms must not stay in a shrinking sum.
+        add_up_below = known >> 4 if by_gini and unit != 1 else 0
         for index in range(1, self.cells):
             label, low = entry.label_of(cell[index]), units_up_to[index]
             low_by_class[label] += low - units_up_to[index - 1]
@@ -191,6 +193,8 @@ class Splitter(Buffers):
             low_terms += new_low - low_term[label]
             high_terms += new_high - high_term[label]
             low_term[label], high_term[label], score = new_low, new_high, NOT_ALLOWED
+            if known - low < add_up_below:
+                high_terms, add_up_below = self._sum_of_high_terms(), (known - low) >> 4
             if entry.code_of(cell[index]) != entry.code_of(cell[index + 1]) and fewest <= low <= known - fewest:
                 decrease = before - impurity(low, unit, low_terms, by_gini, logs)
                 decrease -= impurity(known - low, unit, high_terms, by_gini, logs)
@@ -199,6 +203,12 @@ class Splitter(Buffers):
             scores[index - 1] = score
         self.candidates, self.best_score = self.cells - 1, best
         return tried
+
+    def _sum_of_high_terms(self) -> float:
+        total = 0.0
+        for index in range(self.walk.present_count):
+            total += self.high_term[self.walk.present[index]]
+        return total
 
     def _fewest_units(self, least: float) -> int:
         """The fewest that weigh more than `least` less ε."""

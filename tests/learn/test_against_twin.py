@@ -62,6 +62,14 @@ def test_the_table_is_the_twins_tree(algorithm, must_reach, examples):
     assert all(reached[event] >= 3 for event in must_reach), reached
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_gini_stays_exact_beside_weights_that_are_a_trillion_times_smaller(seed):
+    rng = np.random.default_rng(seed)
+    X, y = random_rows(rng, "fccf", 40, 3, holes=0.3, noise=0.3)
+    weights = (rng.random(40) ** 8).tolist()
+    assert_same_as_twin(X, y, algorithm="id3", criterion="gini", reuse_numeric=True, sample_weight=weights)
+
+
 def test_subtree_raising_matches_the_twin():
     reached = Counter()
     for seed in range(60):
