@@ -31,3 +31,8 @@ def test_large_results_have_a_short_repr():
     assert repr(data) == f"<Dataset: {data.summary()}>"
     assert (repr(difference), repr(difference.regions)) == ("<Difference: different>", "<2 regions>")
     assert repr(pathtree.explain(data)) == "<Explanation of c45: 8 nodes; print it to read it>"
+
+
+def test_an_explanation_equals_only_itself():
+    explanation = pathtree.explain([1, 2], ["a", "b"])
+    assert len({explanation, explanation, explanation.cut()}) == 2

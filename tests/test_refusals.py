@@ -9,6 +9,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import pathtree
 from pathtree import InputError, diff, evaluate, explain, export, fit, from_sklearn, plot_regions, plot_tree, read_data
+from pathtree.data.dataset import as_dataset
 from pathtree.matlab import table_from_fv, table_from_tree
 from pathtree.matlab.coding import coding_of
 from pathtree.matlab.reproduction import reproduce
@@ -44,6 +45,11 @@ MISTAKES = {
         WEATHER, algorithm="id3", numerical_cols=[1]
     ),
     "There is no format 'wav'. Choose from: text, markdown, latex, html, json.": lambda: explain(WEATHER).render("wav"),
+    "No row has both a label and a weight above zero.": lambda: fit([1, 2], ["a", None], sample_weight=[0, 1]),
+    "The data has 11 rows without a missing value, and an exercise needs 12. 'x' lacks the most values, 1; leave "
+    "columns out with --ignore or --columns.": lambda: pathtree.exercises(
+        as_dataset({"x": [None, *range(11)], "c": list("pq" * 6)}, list("aabb" * 3))
+    ),
     "No coursework program is named 'oak'. Choose from: construct_tree, tree_fit.": lambda: reproduce(WEATHER, "oak"),
     "depth must be a whole number from 0, not -1.": lambda: plot_tree(TABLE, depth=-1),
     "columns must name two different columns.": lambda: plot_regions(TABLE, ["sign", 0]),

@@ -34,6 +34,7 @@ def help_of(capsys, *command):
 def test_the_flags_and_examples_of_a_command(capsys, monkeypatch, command):
     monkeypatch.setenv("COLUMNS", "1000")
     flags, examples = help_of(capsys, command).split("\nexamples:\n")
+    assert flags.startswith(f"usage: pathtree {command} [-h] ")
     names = " ".join(re.findall(r"^  (-\S+(?: \S+)*)", flags, re.MULTILINE))
     assert set(re.findall(r"--([\w-]+)", names)) == {"help", *FLAGS[command].split()}
     assert set(re.findall(r"(?:^| )(-\w+)", names)) == {"-h", *["-o"] * ("output" in FLAGS[command])}

@@ -66,3 +66,8 @@ def test_bytes_that_are_not_text_survive_the_exchange_of_decimal_marks():
 def test_words_that_only_look_missing_are_a_column_of_categories_if_so_declared(read_text):
     data = read_text("mark,kind\nNA,a\nnull,b\n", categorical=["mark"], header=True)
     assert data.columns[0].categories == ("NA", "null")
+
+
+def test_a_row_on_the_line_of_arffs_data_mark(tmp_path):
+    (tmp_path / "data.arff").write_text("@relation r\n@attribute x real\n@attribute y {a,b}\n@data{0 12, 1 b}\n3,a\n")
+    assert read_data(tmp_path / "data.arff").values[0].tolist() == [12, 3]
