@@ -52,7 +52,7 @@ def test_more_than_400_cuts_give_even_cells():
     ("options", "title"),
     [
         ({}, "at humidity = missing, windy = missing"),
-        ({"X": WEATHER}, "at humidity = 85, windy = FALSE"),
+        ({"X": WEATHER}, "at humidity = 85, windy = FALSE; faint rows get another answer\nat their own values"),
         ({"fixed": {"humidity": 72.5, "windy": "gale"}}, "at humidity = 72.5, windy = unseen"),
     ],
 )
