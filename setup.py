@@ -133,7 +133,7 @@ class BuildExtensions(build_ext):
         except Exception as error:
             self.remove_binaries(folders)
             self.extensions = []
-            say(f"{error}\npathtree: installing uncompiled, which gives the same results some 60 times more slowly.")
+            say(f"{error}\npathtree: installing uncompiled, which gives the same results some 100 times more slowly.")
 
     def remove_binaries(self, folders):
         """Those that this Python would import in place of a .py file."""

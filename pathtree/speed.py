@@ -22,7 +22,7 @@ def count_steps(steps: int) -> None:
     _steps_so_far += steps
     if _steps_so_far > _MANY_STEPS:
         warnings.warn(
-            "This copy of pathtree is uncompiled, and so some 60 times slower. To compile it, go online, unset "
+            "This copy of pathtree is uncompiled, and so some 100 times slower. To compile it, go online, unset "
             f"PATHTREE_UNCOMPILED if it is set, and run {_install_command()}",
             stacklevel=2,
         )

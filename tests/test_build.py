@@ -78,7 +78,7 @@ def test_long_uncompiled_work_warns_once(steps, compiled, count, monkeypatch):
 
 def test_the_advice_suits_a_clone_or_an_installed_copy(tmp_path, monkeypatch):
     start = (
-        "This copy of pathtree is uncompiled, and so some 60 times slower. To compile it, go online, unset "
+        "This copy of pathtree is uncompiled, and so some 100 times slower. To compile it, go online, unset "
         "PATHTREE_UNCOMPILED if it is set, and run this"
     )
     monkeypatch.setattr(speed, "__file__", str(ROOT / "pathtree" / "speed.py"))
