@@ -8,6 +8,7 @@ import pytest
 from pathtree import Condition
 from pathtree.render import charts, handout
 from pathtree.render.diagram import DiagramNode
+from pathtree.render.grid import Grid
 from pathtree.render.layout import text_width, top_down
 
 
@@ -27,3 +28,7 @@ def test_the_label_of_a_mark_stays_inside_its_chart():
 def test_lists_of_two_or_more_thresholds_share_the_handouts_room():
     steps = [SimpleNamespace(candidates=[SimpleNamespace(cut_count=count) for count in (0, 1, 2, 3)])] * 2
     assert handout._most_tried(steps) == handout._MOST_TRIED // 4
+
+
+def test_one_very_long_cell_pads_the_others_to_100_at_most():
+    assert Grid(["a", "b"], [["x" * 150, "1"]], "ll").text().splitlines()[0] == "a".ljust(100) + "  b"
