@@ -83,6 +83,8 @@ def cells_of(series: Any, name: str) -> Cells:
         raise InputError(f"{name} must be a sequence with one value per row, not {type(series).__name__}.")
     if isinstance(series, list | tuple) and not (series and isinstance(series[0], list | np.ndarray)):
         return cells_of_values(series, name)
+    if isinstance(series, np.ndarray) and series.ndim == 1 and not series.dtype.names:
+        return cells_of_array(series, name)
     frame = frame_of(series)
     if frame.width != 1:
         raise InputError(f"{name} must have one value per row, but it has {frame.width} columns.")

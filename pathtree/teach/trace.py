@@ -213,7 +213,7 @@ class Trace(ABC):
             raise InputError(f"There is no node {node}: they are numbered from 1 to {len(self.depths)}.")
         return node
 
-    def select(self, node: int = 1, depth: int | None = None) -> tuple[list[int], int]:
+    def select(self, node: int, depth: int | None) -> tuple[list[int], int]:
         """The nodes from `node` down to `depth` levels below it, and how many deeper ones that leaves out."""
         below = self.depths[self.checked(node) - 1 : node + self.nodes_below(node)] - self.depths[node - 1]
         chosen = np.flatnonzero(below <= depth_within(below, MOST_STEPS, depth)) + node

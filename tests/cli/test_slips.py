@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import pathtree
@@ -31,3 +32,5 @@ def test_slips_in_python():
         pathtree.evaluate(table, [1, 2], [0, 1])
     with pytest.raises(pathtree.InputError, match="progress must be a function"):
         pathtree.fit([1, 2], ["a", "b"], progress=True)
+    with pytest.raises(pathtree.InputError, match="column 'z'"):
+        pathtree.fit({"z": np.array([1j, 2j])}, [0, 1])
