@@ -6,6 +6,7 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from ..errors import InputError
+from ..files.disk import name_of
 from ..learn.evaluation import NoKnownLabel, cross_validate, evaluate
 from ..learn.fit import fit
 from ..render.evaluation import importances_text, text_of
@@ -64,7 +65,8 @@ def _given_model(arguments: Namespace) -> None:
     try:
         evaluation = evaluate(table, rows.frame, rows.labels)
     except NoKnownLabel as error:
-        raise InputError(f"{arguments.data}: {error} If they are in another column, name it with --target.") from None
+        advice = "If they are in another column, name it with --target."
+        raise InputError(f"{name_of(arguments.data)}: {error} {advice}") from None
     for line in unseen_notes(table, rows.frame):
         note(line)
     emit_lines(text_of(evaluation, "the given model") + importances_text(table, "the model's own training rows"))
