@@ -48,6 +48,10 @@ class Algorithm:
     def unpruned(self) -> Algorithm:
         return replace(self, prunes_from=math.inf, max_paths=None)
 
+    def pruning_for(self, rows: int) -> str | None:
+        """How it prunes a tree of this many training rows, if it does."""
+        return self.pruning if rows >= self.prunes_from else None
+
     def why_not_pruned(self, rows: int) -> str | None:
         """Only where it would prune, given more rows."""
         if rows < self.prunes_from < math.inf:

@@ -11,6 +11,7 @@ import numpy as np
 from ..data.columns import Array
 from ..data.dataset import Dataset
 from ..table.passes import majorities
+from ..table.table import PathTable
 from ..table.tree import EPSILON, Tree, shares
 from .algorithms import Algorithm, algorithm_for
 from .fit import learn, learnt_table
@@ -72,9 +73,15 @@ def _mixed(bits: Array) -> Array:
     return bits
 
 
-def _resting_places(tree: Tree, learnt_from: Dataset, rows: Node) -> tuple[Array, Array, Array]:
-    table = learnt_table(learnt_from, tree, algorithm_for())
-    return table.resting_places(rows.training.data.take(rows.rows))
+def _table_and_rows(tree: Tree, learnt_from: Dataset, rows: Node) -> tuple[PathTable, Dataset]:
+    """A fold codes its categories in its own way, so other rows go down its tree as a user's rows would."""
+    return learnt_table(learnt_from, tree, algorithm_for()), rows.training.data.take(rows.rows)
+
+
+def errors_of(tree: Tree, learnt_from: Dataset, rows: Node) -> float:
+    """The weight of the rows that a tree gets wrong."""
+    table, data = _table_and_rows(tree, learnt_from, rows)
+    return float(rows.weights[table.predict_codes(data) != rows.labels].sum())
 
 
 def errors_of_each(sequence: WeakestLinks, learnt_from: Dataset, rows: Node) -> Array:
@@ -84,7 +91,8 @@ def errors_of_each(sequence: WeakestLinks, learnt_from: Dataset, rows: Node) -> 
     each piece moves up to the node that has become its leaf.
     """
     tree = sequence.tree
-    row, node, share = _resting_places(tree, learnt_from, rows)
+    table, data = _table_and_rows(tree, learnt_from, rows)
+    row, node, share = table.resting_places(data)
     blends, is_wrong = np.zeros((len(rows.rows), tree.weights.shape[1])), np.zeros(len(rows.rows), bool)
     errors, moving = np.zeros(len(sequence)), np.arange(len(row))
     for index in range(len(sequence)):

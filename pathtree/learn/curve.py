@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from ..data.dataset import Dataset, as_dataset
+from ..data.dataset import as_dataset
 from ..display import Displayed
 from ..errors import InputError
-from ..table.tree import LEAF, Tree
+from ..table.tree import LEAF
 from .algorithms import algorithm_for
-from .cross_validation import cross_validate_prunings, errors_of_each, folds_of
-from .fit import learn, learnt_table
+from .cross_validation import cross_validate_prunings, errors_of, errors_of_each, folds_of
+from .fit import learn
 from .grow import Progress
-from .training import Node, TrainingSet
+from .training import TrainingSet
 
 
 @dataclass(frozen=True)
@@ -65,14 +65,9 @@ def pruning_curve(
     figures = sequence.summed_over_leaves(), sequence.alphas, *accuracies
     points = tuple(map(CurvePoint, *(column.tolist() for column in figures)))
     chosen = points[validation.chosen]
-    if rules.pruning != "cross-validation" or len(root.rows) < rules.prunes_from or rules.max_paths:
+    if rules.pruning_for(len(root.rows)) != "cross-validation" or rules.max_paths:
         tree = learn(root, rules)
-        held_out = sum(_errors(learn(part.root, rules), part.data, rest) for part, rest in folds_of(root))
+        held_out = sum(errors_of(learn(part.root, rules), part.data, rest) for part, rest in folds_of(root))
         paths = int(np.count_nonzero(tree.column == LEAF))
-        chosen = CurvePoint(paths, None, 1 - _errors(tree, data, root) / total, 1 - held_out / total)
+        chosen = CurvePoint(paths, None, 1 - errors_of(tree, data, root) / total, 1 - held_out / total)
     return PruningCurve(algorithm, len(root.rows), validation.folds, points[::-1], chosen)
-
-
-def _errors(tree: Tree, learnt_from: Dataset, rows: Node) -> float:
-    predicted = learnt_table(learnt_from, tree, algorithm_for()).predict_codes(rows.training.data.take(rows.rows))
-    return float(rows.weights[predicted != rows.labels].sum())

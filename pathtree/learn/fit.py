@@ -78,7 +78,7 @@ def learn(
     if not (progress is None or callable(progress)):
         raise InputError(f"progress must be a function that takes the share done, not {progress!r}.")
     count_steps(int(len(root.rows) * len(root.training.categories) * math.log2(len(root.rows) + 1)))
-    pruning = algorithm.pruning if len(root.rows) >= algorithm.prunes_from else None
+    pruning = algorithm.pruning_for(len(root.rows))
     classes, history = root.training.classes, history or NoHistory()
 
     # Rules 1 to 6

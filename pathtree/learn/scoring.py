@@ -9,8 +9,7 @@ import numpy as np
 
 from ..data.columns import Array, Column
 from ..data.dataset import Dataset
-from ..table.constants import TIE
-from ..table.tree import EPSILON
+from ..table.constants import EPSILON, TIE
 from .algorithms import Algorithm
 from .choice import REASONS_TO_STOP, NodeScorer
 from .entry import row_of
@@ -84,10 +83,8 @@ def score_node(node: Node, algorithm: Algorithm, columns: Sequence[int] | None =
         elif best >= 0:
             split = _with_cut(split, node, algorithm, row_of(best))
         splits[column] = split
-    tolerance = scorer.tolerance
-    tied = [
-        c for c, merit in zip(columns, merits) if won >= 0 and c != columns[won] and max(merits) - merit < tolerance
-    ]
+    top, tolerance = max(merits, default=0), scorer.tolerance
+    tied = [c for c, merit in zip(columns, merits) if won >= 0 and c != columns[won] and top - merit < tolerance]
     average = scorer.average if algorithm.choice == "best above average" else None
     return Scores(splits, splits[columns[won]] if won >= 0 else None, tuple(tied), average)
 

@@ -96,7 +96,8 @@ class Predictor:
         matrix = frame.matrix
         is_ready = self._only_numbers and positions == self._in_order
         if is_ready and matrix is not None and _can_be_read_in_place(matrix):
-            router = self._routers.get(matrix.dtype) or self._router(matrix.dtype, [matrix.dtype], self._in_order)
+            dtype = matrix.dtype
+            router = self._routers.get(dtype) or self._router(dtype, [dtype] * len(self.tested), self._in_order)
             return lambda start: Block(router, matrix[start : start + _BLOCK_ROWS]), range(0, frame.rows, _BLOCK_ROWS)
 
         columns = [(self._columns[index], frame.cells(positions[index])) for index in self.tested]
@@ -116,10 +117,10 @@ class Predictor:
         return copied, range(0, frame.rows, size)
 
     def _router(self, key: object, dtypes: Sequence[np.dtype], places: Sequence[int] | Array) -> Router:
-        """`dtypes` are those of the tested columns, or one for all. Short floats are compared as short floats."""
+        """`dtypes` are those of the tested columns. Short floats are compared as short floats."""
         tree, cuts = self._tree, self._tree.cut
         for dtype in (np.float32, np.float16):
-            short = [index for index, found in zip(self.tested, list(dtypes) * len(self.tested)) if found.type is dtype]
+            short = [index for index, found in zip(self.tested, dtypes) if found.type is dtype]
             if short:
                 cuts = np.where(np.isin(tree.column, short), tree.cut_in(dtype), cuts)
         is_categorical = np.array([column.is_categorical for column in self._columns], bool)
